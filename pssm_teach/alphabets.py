@@ -1,0 +1,179 @@
+"""Letters, their integer codes, and default backgrounds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Codes: TypeAlias = NDArray[np.uint8]
+Background: TypeAlias = Mapping[str, float] | ArrayLike | None
+
+DATA = Path(__file__).parent / "data"
+GAPS = "-."
+_INVALID = 255
+
+
+def frozen(values: ArrayLike) -> Floats:
+    """A read-only float copy of `values`."""
+    array = np.array(values, dtype=float)
+    array.flags.writeable = False
+    return array
+
+
+def normalised(values: Floats, what: str) -> Floats:
+    """Rescale columns to total exactly 1, forgiving only as much as printing to two decimals loses."""
+    totals = values.sum(axis=0)
+    wrong = ~(np.abs(totals - 1) <= min(0.005 * len(values), 0.05) + 1e-9)
+    if wrong.any():
+        column = int(np.argmax(wrong))
+        place = f" at position {column + 1}" if values.ndim > 1 else ""
+        raise ValueError(
+            f"The {what}{place} total {np.ravel(totals)[column]:g}, not 1. Divide them by their total."
+        )
+    return frozen(values / totals)
+
+
+@dataclass(frozen=True, repr=False)
+class Alphabet:
+    """The letters of DNA, RNA or protein.
+
+    A letter's code is its index in `letters`, and so its row in every matrix. Gaps and ambiguous
+    letters share the one further code `size`. A nucleotide's complement has the code `3 - code`.
+    """
+
+    name: str
+    letters: str
+    ambiguous: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @property
+    def size(self) -> int:
+        return len(self.letters)
+
+    @property
+    def is_nucleotide(self) -> bool:
+        return self.size == 4
+
+    @cached_property
+    def _code_of_byte(self) -> bytes:
+        codes = dict.fromkeys(self.ambiguous + GAPS, self.size)
+        codes |= {letter: code for code, letter in enumerate(self.letters)}
+        if self.is_nucleotide:
+            codes |= {"T": 3, "U": 3}
+        return bytes(codes.get(chr(byte), _INVALID) for byte in bytes(range(256)).upper())
+
+    def encode(self, text: str, where: str = "the sequence", offset: int = 0) -> Codes:
+        """The codes of `text`, in either case. An error names `where`, counting on from `offset`.
+
+        >>> DNA.encode("GatUN-").tolist()
+        [2, 0, 3, 3, 4, 4]
+        """
+        codes = text.encode("ascii", "replace").translate(self._code_of_byte)
+        if (at := codes.find(_INVALID)) >= 0:
+            raise ValueError(
+                f"{text[at]!r} at position {offset + at + 1} of {where} is not a {self.name} letter "
+                f"({self.letters}). Correct it, or write {self.ambiguous[0]} for an unknown letter."
+            )
+        return np.frombuffer(codes, dtype=np.uint8)
+
+    def decode(self, codes: ArrayLike) -> str:
+        """The text of `codes`; an unknown letter is N, or X in a protein."""
+        letters = np.frombuffer((self.letters + self.ambiguous[0]).encode(), dtype=np.uint8)
+        return letters[np.asarray(codes, dtype=np.uint8)].tobytes().decode()
+
+    def in_order(self, by_letter: Mapping[str, Any], what: str) -> list[Any]:
+        """The values of a mapping that has one key per letter, in letter order."""
+        upper = {str(letter).upper(): value for letter, value in by_letter.items()}
+        if len(by_letter) != self.size or set(upper) != set(self.letters):
+            given = ", ".join(map(str, by_letter))
+            raise ValueError(f"The {what} must name each {self.name} letter ({self.letters}), not {given}.")
+        return [upper[letter] for letter in self.letters]
+
+    @cached_property
+    def _default_background(self) -> Floats:
+        shares = np.ones(4) if self.is_nucleotide else protein_pairs("blosum62").sum(axis=1)
+        return frozen(shares / shares.sum())
+
+    def background(self, given: Background = None) -> Floats:
+        """`given` as probabilities in letter order; by default uniform, or BLOSUM62's for proteins.
+
+        >>> DNA.background({"A": 0.3, "T": 0.3, "C": 0.2, "G": 0.2}).tolist()
+        [0.3, 0.2, 0.2, 0.3]
+        """
+        if given is None or given is self._default_background:
+            return self._default_background
+        if hasattr(given, "items"):
+            given = self.in_order(dict(given.items()), "background")
+        values = np.asarray(given, dtype=float)
+        if values.shape != (self.size,):
+            raise ValueError(
+                f"A {self.name} background needs {self.size} values ({self.letters}), not {values.size}."
+            )
+        if not values.min() > 0:
+            letter = int(np.argmin(values))
+            raise ValueError(
+                f"The background gives {self.letters[letter]} the probability {values[letter]:g}. "
+                "Scores divide by it, so every letter needs more than 0."
+            )
+        return normalised(values, "background probabilities")
+
+
+DNA = Alphabet("DNA", "ACGT", "NRYSWKMBDHVX")
+RNA = Alphabet("RNA", "ACGU", "NRYSWKMBDHVX")
+PROTEIN = Alphabet("protein", "ACDEFGHIKLMNPQRSTVWY", "XBJOUZ*")
+
+
+def protein_pairs(name: str) -> Floats:
+    """A bundled table of joint probabilities of amino-acid pairs, in letter order."""
+    table = np.loadtxt(DATA / f"{name}_joint.tsv", dtype=str)
+    order = np.argsort(table[0, 1:])
+    return table[1:, 1:].astype(float)[np.ix_(order, order)]
+
+
+def infer_alphabet(texts: Iterable[str]) -> Alphabet:
+    """DNA, RNA or protein, whichever `texts` look like.
+
+    Three quarters of A, C, G, T, U and N make nucleotides (so a typing slip is then reported, not read
+    as an amino acid); half is enough if the rest are ambiguity codes.
+
+    >>> infer_alphabet(["ATTA"]), infer_alphabet(["acgu"]), infer_alphabet(["KDF", "RDW"])
+    (DNA, RNA, protein)
+    """
+    text = re.sub("[^A-WYZ]+", "", "".join(text[:10_000] for text in texts).upper())
+    plain = sum(map(text.count, "ACGTUN"))
+    if plain < len(text) * (0.75 if re.search("[EFIJLOPQZ]", text) else 0.5):
+        return PROTEIN
+    return RNA if text.count("U") > text.count("T") else DNA
+
+
+def gc_background(gc: float) -> dict[str, float]:
+    """The DNA background in which G and C together have the share `gc`.
+
+    >>> gc_background(0.4)
+    {'A': 0.3, 'C': 0.2, 'G': 0.2, 'T': 0.3}
+    """
+    if not 0 < gc < 1:
+        raise ValueError(f"GC content is a fraction between 0 and 1, such as 0.4, not {gc}.")
+    return {"A": (1 - gc) / 2, "C": gc / 2, "G": gc / 2, "T": (1 - gc) / 2}
+
+
+def reverse_complement(sequence: str) -> str:
+    """The other strand of DNA or RNA, read 5' to 3'.
+
+    >>> reverse_complement("ACGTGKc")
+    'gMCACGT'
+    """
+    DNA.encode(sequence)
+    partner_of_a = "U" if "U" in sequence.upper() and "T" not in sequence.upper() else "T"
+    letters, partners = "ACGTURYKMBVDH", partner_of_a + "GCAAYRMKVBHD"
+    return sequence.translate(str.maketrans(letters + letters.lower(), partners + partners.lower()))[::-1]

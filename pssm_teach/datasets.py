@@ -1,0 +1,112 @@
+"""The bundled examples. Tables of known sites are 0-based and half-open, like all tables here."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from .alphabets import DATA, DNA
+from .files.motifs import read_motifs
+from .files.sequences import read_sequences
+from .matrices import Counts
+from .mixture import recode3 as recode3
+from .substitution import Substitution
+from .substitution import blosum62 as blosum62
+from .substitution import pam250 as pam250
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KNOWN_SITES = {
+    "crp_fragments": "crp_fragments.sites.tsv",
+    "ecoli_lexa": "lexa_sites.ecoli.tsv",
+    "helix_turn_helix": "hth.sites.tsv",
+    "lipocalins": "lipocalins.sites.tsv",
+    "prenyltransferases": "prenyltransferases.sites.tsv",
+}
+
+
+def abre() -> Counts:
+    """Counts of 47 abscisic-acid-responsive elements (Gómez-Porras et al.), via Ogilvie's lecture note.
+
+    The 47 sequences themselves are not available: any sites sampled from these counts are synthetic.
+    """
+    return replace(cast(Counts, read_motifs(DATA / "abre.jaspar")[0]), name="ABRE")
+
+
+def toy_substitution() -> Substitution:
+    """The made-up DNA model of Ogilvie's note. It favours A↔T and C↔G; real DNA favours A↔G and C↔T."""
+    same, partner, other = 0.13, 0.06, 0.03
+    joint = [[same if a == b else partner if a + b == 3 else other for b in range(4)] for a in range(4)]
+    return Substitution(joint, DNA, "Toy model")
+
+
+def crp_sites() -> dict[str, str]:
+    """49 aligned CRP sites of *E. coli*, 22 bp each (DPInteract; Robison et al. 1998)."""
+    return read_sequences(DATA / "crp_sites.fa")
+
+
+def lexa_sites() -> dict[str, str]:
+    """19 aligned LexA sites of *E. coli*, 20 bp each (DPInteract; Robison et al. 1998)."""
+    return read_sequences(DATA / "lexa_sites.fa")
+
+
+def crp_fragments() -> dict[str, str]:
+    """18 *E. coli* fragments of 105 bp that hold 24 CRP sites (Stormo and Hartzell).
+
+    18 of those sites are also in `crp_sites`. The first known site of trn9cat is two bases out of
+    register, because the true site runs off the fragment.
+    """
+    return read_sequences(DATA / "crp_fragments.fa")
+
+
+def ecoli_genome() -> dict[str, str]:
+    """The 4,639,675 bp of *E. coli* K-12 MG1655 (GenBank U00096), as one named record."""
+    return read_sequences(DATA / "ecoli_k12.fa.gz")
+
+
+def arabidopsis_upstream() -> dict[str, str]:
+    """The 500 bp before each of 7,154 genes of chromosome 1, on the gene's strand (TAIR10.1)."""
+    return read_sequences(DATA / "arabidopsis_upstream.fa.gz")
+
+
+def jaspar_plants() -> list[Counts]:
+    """The 927 plant matrices of JASPAR 2026 CORE (CC BY 4.0), named like "MA0570.3 ABF1"."""
+    return cast(list[Counts], read_motifs(DATA / "jaspar_plants.jaspar.gz"))
+
+
+def helix_turn_helix() -> dict[str, str]:
+    """30 proteins with one width-18 site each (Lawrence et al. 1993; Swiss-Prot, CC BY 4.0).
+
+    Rebuilt from Swiss-Prot, so not quite the authors' file. Sequence 2 joins residues 1-115 and 168-294
+    of P12254, and sequence 1 has its site at 223 where Zheng has 225.
+    """
+    return read_sequences(DATA / "hth.fa")
+
+
+def lipocalins() -> dict[str, str]:
+    """5 proteins with two motifs of width 16 (Lawrence et al. 1993, Fig. 4; Swiss-Prot, CC BY 4.0)."""
+    return read_sequences(DATA / "lipocalins.fa")
+
+
+def prenyltransferases() -> dict[str, str]:
+    """5 proteins with three repeating motifs of width 12 (Lawrence et al. 1993, Fig. 5).
+
+    Their 80 known sites are a Gibbs sampler's published output, not experimental truth.
+    """
+    return read_sequences(DATA / "prenyltransferases.fa")
+
+
+def known_sites(dataset: str) -> pd.DataFrame:
+    """The published sites of a data set: sequence, start, end, site, and motif or strand where they vary.
+
+    `dataset` is crp_fragments, helix_turn_helix, lipocalins, prenyltransferases, or ecoli_lexa for the
+    places of the `lexa_sites` in `ecoli_genome`.
+    """
+    import pandas as pd
+
+    if dataset not in _KNOWN_SITES:
+        raise ValueError(f"No known sites for {dataset!r:.40}. Choose from {', '.join(_KNOWN_SITES)}.")
+    sites = pd.read_csv(DATA / _KNOWN_SITES[dataset], sep="\t")
+    sites["start"] -= 1
+    return sites.rename(columns={"id": "name" if dataset == "ecoli_lexa" else "sequence"})

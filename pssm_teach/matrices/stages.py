@@ -1,0 +1,263 @@
+"""Counts, the probabilities estimated from them, and the log-odds scores made from those."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..alphabets import DNA, Alphabet, Background, Floats, frozen, normalised
+from ..drawing.logo import Logo
+from ..sites import Sites, count_letters, encode_sites, text_of
+from .base import Matrix
+from .units import log_ratio, per_bit
+
+Rng: TypeAlias = "int | np.random.Generator | None"
+
+_IUPAC = {"AG": "R", "CT": "Y", "CG": "S", "AT": "W", "GT": "K", "AC": "M"}
+_IUPAC |= {"CGT": "B", "AGT": "D", "ACT": "H", "ACG": "V"}
+
+
+def _per_column(given: ArrayLike, width: int, what: str) -> Floats:
+    values = np.asarray(given, dtype=float)
+    if values.shape not in ((), (width,)) or not 0 <= values.min() <= values.max() < np.inf:
+        raise ValueError(f"{what} must be one number of 0 or more, or {width} of them, not {given!r:.60}.")
+    return frozen(np.full(width, values))
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Counts(Matrix):
+    """How often each letter occurs at each position of some aligned sites.
+
+    `occupancy` is the share of the sites that have a letter, not a gap, in each column.
+
+    >>> Counts.from_sites(["ACG", "ATG", "atn"])
+    counts
+       1  2  3
+    A  3  0  0
+    C  0  1  0
+    G  0  0  2
+    T  0  2  0
+    """
+
+    occupancy: Floats
+
+    def __init__(
+        self, values: Any, alphabet: Alphabet = DNA, name: str = "", *, occupancy: ArrayLike = 1
+    ) -> None:
+        super().__init__(values, alphabet, name)
+        self._require((self.values >= 0) & (self.values < np.inf), "finite and 0 or more")
+        self._keep(occupancy=_per_column(occupancy, self.width, "occupancy"))
+
+    @classmethod
+    def from_sites(
+        cls, sites: Sites, alphabet: Alphabet | None = None, weights: ArrayLike | None = None, name: str = ""
+    ) -> Counts:
+        """Count aligned sites, each as much as its weight. Gaps and ambiguous letters are not counted."""
+        codes, alphabet = encode_sites(sites, alphabet)
+        each = _per_column(1 if weights is None else weights, len(codes), "weights")
+        counts = count_letters(codes, alphabet.size, each)
+        if not counts.any():
+            raise ValueError("Nothing to count: the sites hold only gaps and unknown letters, or weigh 0.")
+        return cls(counts, alphabet, name, occupancy=counts.sum(axis=0) / each.sum())
+
+    @property
+    def n_sites(self) -> Floats:
+        """Each column's total, N."""
+        return self.values.sum(axis=0)
+
+    @property
+    def iupac_consensus(self) -> str:
+        """The consensus with ambiguity codes; see `Probabilities.iupac_consensus`."""
+        return self.probabilities().iupac_consensus
+
+    def probabilities(self) -> Probabilities:
+        """f = n / N, with no pseudocount. A column with no letters says nothing: it gets the background."""
+        totals = self.n_sites
+        silent = np.repeat(self.alphabet.background()[:, None], self.width, axis=1)
+        shares = np.divide(self.values, totals, out=silent, where=totals > 0)
+        return Probabilities(shares, self.alphabet, self.name, n_sites=totals, occupancy=self.occupancy)
+
+    def logo(self, background: Background = None, *, small_sample: bool = False) -> Logo:
+        """The sequence logo of the unsmoothed probabilities."""
+        return self.probabilities().logo(background, small_sample=small_sample)
+
+    def to_biopython(self) -> Any:
+        """A `Bio.motifs.Motif` with these counts."""
+        from Bio.motifs import Motif
+
+        motif = Motif(self.alphabet.letters, counts=self._by_letter())
+        motif.name = self.name
+        return motif
+
+    def _describe(self) -> tuple[str, int]:
+        return "counts", 2 if (self.values % 1).any() else 0
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Probabilities(Matrix):
+    """The chance of each letter at each position. Columns that miss 1 by rounding are rescaled.
+
+    `n_sites` is the number of sites behind each column, or None if unknown. `background` is the one
+    that methods use unless given another.
+    """
+
+    n_sites: Floats | None
+    background: Floats
+    occupancy: Floats
+
+    def __init__(
+        self,
+        values: Any,
+        alphabet: Alphabet = DNA,
+        name: str = "",
+        *,
+        n_sites: ArrayLike | None = None,
+        background: Background = None,
+        occupancy: ArrayLike = 1,
+    ) -> None:
+        super().__init__(values, alphabet, name)
+        self._require((self.values >= 0) & (self.values <= 1 + 1e-6), "between 0 and 1")
+        self._keep(
+            values=normalised(self.values, "probabilities"),
+            n_sites=None if n_sites is None else _per_column(n_sites, self.width, "n_sites"),
+            background=alphabet.background(background),
+            occupancy=_per_column(occupancy, self.width, "occupancy"),
+        )
+
+    def with_n_sites(self, n_sites: ArrayLike) -> Probabilities:
+        """The same probabilities, as if counted from `n_sites` sites."""
+        return replace(self, n_sites=np.asarray(n_sites))
+
+    def counts(self) -> Counts:
+        """n = f × N, unrounded."""
+        if self.n_sites is None:
+            raise ValueError(
+                f"{self.name or 'This matrix'} does not say how many sites it was counted from. "
+                "Supply that first, for example with .with_n_sites(20)."
+            )
+        return Counts(self.values * self.n_sites, self.alphabet, self.name, occupancy=self.occupancy)
+
+    def log_odds(self, background: Background = None, unit: str = "bits") -> Scores:
+        """log(p / q) for each cell, in bits, half-bits or nats; minus infinity where p is 0."""
+        q = self.background if background is None else self.alphabet.background(background)
+        values = log_ratio(self.values, q[:, None], unit)
+        return Scores(values, self.alphabet, self.name, unit=unit, background=q)
+
+    def information(self, background: Background = None, *, small_sample: bool = False) -> Floats:
+        """Each column's relative entropy in bits: the sum over letters of p log2(p / q).
+
+        `small_sample` subtracts (letters - 1) / (2 N ln 2), about what N random sites show by chance
+        (Schneider et al. 1986). The result can then be negative, which keeps sums of columns fair.
+
+        >>> Counts.from_sites(["AAC", "ACG", "AGT", "ATT"]).probabilities().information().tolist()
+        [2.0, 0.0, 0.5]
+        """
+        scores = np.where(self.values > 0, self.log_odds(background).values, 0)
+        bits = np.maximum((self.values * scores).sum(axis=0), 0)
+        if small_sample:
+            n = self.counts().n_sites
+            bits -= np.divide(self.alphabet.size - 1, 2 * np.log(2) * n, out=np.zeros_like(n), where=n > 0)
+        return bits
+
+    @property
+    def iupac_consensus(self) -> str:
+        """The consensus with ambiguity codes, by Cavener's (1987) rules as Biopython extends them.
+
+        One letter if it has over half and over twice the next; else two if they exceed three quarters;
+        else three if the fourth never occurs; else N. Proteins get one letter or X.
+        """
+        consensus, slack = "", 1e-9
+        for column in self.values.T:
+            order = np.argsort(-column, kind="stable")
+            p = column[order]
+            if p[0] > max(0.5, 2 * p[1]) + slack:
+                consensus += self.alphabet.letters[order[0]]
+            elif self.alphabet.is_nucleotide:
+                kept = 2 if p[0] + p[1] > 0.75 + slack else 3 if p[3] == 0 else 4
+                consensus += _IUPAC.get(DNA.decode(np.sort(order[:kept])), "N")
+            else:
+                consensus += "X"
+        return consensus
+
+    def logo(self, background: Background = None, *, small_sample: bool = False) -> Logo:
+        """The sequence logo: a stack is as high as its column's information times its occupancy."""
+        bits = np.maximum(self.information(background, small_sample=small_sample), 0)
+        return Logo(self.values * bits * self.occupancy, self.alphabet, self.name)
+
+    def sample(self, n: int, rng: Rng = None) -> list[str]:
+        """`n` synthetic sites, each column drawn independently. `rng` is a seed or a Generator."""
+        if not isinstance(n, int | np.integer) or n < 0:
+            raise ValueError(f"The number of sites must be a whole number of 0 or more, not {n!r}.")
+        generator = np.random.default_rng(rng)
+        columns = [generator.choice(self.alphabet.size, n, p=column) for column in self.values.T]
+        text = self.alphabet.decode(np.transpose(columns))
+        return [text[start : start + self.width] for start in range(0, len(text), self.width)]
+
+    def to_biopython(self) -> Any:
+        """A Biopython `PositionWeightMatrix`, which is its name for probabilities."""
+        from Bio.motifs.matrix import PositionWeightMatrix
+
+        return PositionWeightMatrix(self.alphabet.letters, self._by_letter())
+
+    def _describe(self) -> tuple[str, int]:
+        # A rare letter must not look like an impossible one.
+        smallest = self.values[self.values > 0].min()
+        return "probabilities", 2 if smallest >= 0.005 else 3 if smallest >= 0.0005 else 4
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Scores(Matrix):
+    """A position-specific score matrix: log-odds in `unit` (None if unknown) against `background`."""
+
+    unit: str | None
+    background: Floats
+
+    def __init__(
+        self,
+        values: Any,
+        alphabet: Alphabet = DNA,
+        name: str = "",
+        *,
+        unit: str | None = "bits",
+        background: Background = None,
+    ) -> None:
+        super().__init__(values, alphabet, name)
+        self._require(self.values < np.inf, "numbers or minus infinity")
+        if unit is not None:
+            per_bit(unit)
+        self._keep(unit=unit, background=alphabet.background(background))
+
+    def terms(self, word: str) -> Floats:
+        """What each letter of `word` adds to its score."""
+        word = text_of(word).strip()
+        codes = self.alphabet.encode(word, "the word")
+        if len(codes) != self.width:
+            raise ValueError(f"The word has {len(codes)} letters, but the matrix scores {self.width}.")
+        if codes.max() == self.alphabet.size:
+            at = int(codes.argmax())
+            raise ValueError(
+                f"{word[at]!r} at position {at + 1} of the word has no score. Use {self.alphabet.letters}."
+            )
+        return self.values[codes, np.arange(self.width)]
+
+    def score(self, word: str) -> float:
+        """The sum of the scores of the word's letters, each at its position."""
+        return float(self.terms(word).sum())
+
+    def rounded(self) -> Scores:
+        """Each score rounded to the nearest whole number, as matrices are usually printed."""
+        return replace(self, values=np.round(self.values) + 0.0)  # adding 0.0 turns -0.0 into 0.0
+
+    def to_biopython(self) -> Any:
+        """A Biopython `PositionSpecificScoringMatrix`, in bits as Biopython expects."""
+        from Bio.motifs.matrix import PositionSpecificScoringMatrix
+
+        bits = replace(self, values=self.values / per_bit(self.unit or "bits"))
+        return PositionSpecificScoringMatrix(self.alphabet.letters, bits._by_letter())
+
+    def _describe(self) -> tuple[str, int]:
+        whole = (self.values == np.round(self.values)).all()
+        return f"scores in {self.unit}" if self.unit else "scores", 0 if whole else 2

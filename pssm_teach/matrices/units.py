@@ -1,0 +1,27 @@
+"""Log-odds and their units."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..alphabets import Floats
+
+_PER_BIT = {"bits": 1.0, "half-bits": 2.0, "third-bits": 3.0, "nats": math.log(2)}
+
+
+def per_bit(unit: str) -> float:
+    """How many of `unit` make one bit."""
+    if unit not in _PER_BIT:
+        raise ValueError(f"Unknown unit {unit!r}. Choose one of {', '.join(map(repr, _PER_BIT))}.")
+    return _PER_BIT[unit]
+
+
+def log_ratio(p: ArrayLike, q: ArrayLike, unit: str = "bits") -> Floats:
+    """log(p / q) in `unit`, and minus infinity where p is 0.
+
+    >>> log_ratio([1, 0.25, 0], 0.25, "half-bits").tolist()
+    [4.0, 0.0, -inf]
+    """
+    with np.errstate(divide="ignore"):
+        return per_bit(unit) * np.log2(np.divide(p, q))

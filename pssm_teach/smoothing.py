@@ -1,0 +1,110 @@
+"""From counts to probabilities with no zeros: averaging and pseudocounts (Henikoff and Henikoff 1996).
+
+Notation: n[a, i] counts letter a at position i, N is a column's total, f = n / N, q is the background.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .alphabets import Background, Floats
+from .matrices import Counts, Probabilities
+from .mixture import DirichletMixture
+from .substitution import Substitution
+
+
+def posterior_mean(counts: Floats, mean: ArrayLike, total: ArrayLike) -> Floats:
+    """(n + B m) / (N + B): `counts` plus B = `total` pseudocounts, shared out as m = `mean`.
+
+    Arrays are (..., letters, positions) and broadcast. With no counts at all, the result is m.
+    """
+    mass = counts.sum(axis=-2, keepdims=True) + total
+    empty = mass == 0
+    return (counts + np.multiply(mean, total + empty)) / (mass + empty)
+
+
+def _observed(matrix: Counts | Probabilities) -> Probabilities:
+    if not isinstance(matrix, Counts | Probabilities):
+        raise TypeError(
+            f"Smoothing needs Counts or Probabilities, not {type(matrix).__name__}. "
+            "From sites, write Counts.from_sites(sites)."
+        )
+    return matrix.probabilities() if isinstance(matrix, Counts) else matrix
+
+
+def _amount(value: float, name: str) -> float:
+    if not 0 <= value < math.inf:
+        raise ValueError(f"{name} must be a finite number of 0 or more, not {value}.")
+    return value
+
+
+def _smoothed(f: Probabilities, mean: ArrayLike, total: ArrayLike, background: Floats) -> Probabilities:
+    return replace(f, values=posterior_mean(f.counts().values, mean, total), background=background)
+
+
+def laplace(counts: Counts | Probabilities, per_letter: float = 1) -> Probabilities:
+    """Add `per_letter` to every count.
+
+    >>> laplace(Counts.from_sites(["A", "A", "A", "C"])).values.ravel().tolist()
+    [0.5, 0.25, 0.125, 0.125]
+    """
+    f = _observed(counts)
+    size = f.alphabet.size
+    return _smoothed(f, 1 / size, size * _amount(per_letter, "per_letter"), f.background)
+
+
+def background_pseudocounts(
+    counts: Counts | Probabilities, total: float | None = None, background: Background = None
+) -> Probabilities:
+    """Add `total` pseudocounts to each column, shared out like the background; by default √N of them."""
+    f = _observed(counts)
+    q = f.background if background is None else f.alphabet.background(background)
+    strength = np.sqrt(f.counts().n_sites) if total is None else _amount(total, "total")
+    return _smoothed(f, q[:, None], strength, q)
+
+
+def average(counts: Counts | Probabilities, substitution: Substitution) -> Probabilities:
+    """Let every observed letter mutate: g[b, i] = Σ_a f[a, i] P[a, b] / q[a]. N plays no part."""
+    f = _observed(counts)
+    if not isinstance(substitution, Substitution):
+        raise TypeError(
+            f"Expected a Substitution (joint probabilities), such as pt.kimura() or pt.datasets.blosum62(), "
+            f"not {type(substitution).__name__}."
+        )
+    if substitution.alphabet.size != f.alphabet.size:
+        raise ValueError(f"The matrix is {f.alphabet.name}, but the model is {substitution.alphabet.name}.")
+    return replace(f, values=substitution.conditional.T @ f.values, background=substitution.background)
+
+
+def substitution_pseudocounts(
+    counts: Counts | Probabilities, substitution: Substitution, total: float
+) -> Probabilities:
+    """Add `total` pseudocounts to each column, shared out like its averaged probabilities.
+
+    A total of 0 leaves the raw probabilities; as it grows, the result tends to `average`.
+    """
+    g = average(counts, substitution)
+    return _smoothed(_observed(counts), g.values, _amount(total, "total"), g.background)
+
+
+def position_based_pseudocounts(counts: Counts | Probabilities, substitution: Substitution) -> Probabilities:
+    """Substitution pseudocounts, five for each distinct letter seen in the column."""
+    f, g = _observed(counts), average(counts, substitution)
+    return _smoothed(f, g.values, 5 * np.count_nonzero(f.counts().values, axis=0), g.background)
+
+
+def mixture_pseudocounts(counts: Counts | Probabilities, mixture: DirichletMixture) -> Probabilities:
+    """Each component's posterior mean, weighted by how probable the column makes that component."""
+    f = _observed(counts)
+    if mixture.alphas.shape[1] != f.alphabet.size:
+        raise ValueError(
+            f"The mixture has {mixture.alphas.shape[1]} letters, but {f.alphabet.name} has {f.alphabet.size}."
+        )
+    n, alphas = f.counts().values, mixture.alphas[:, :, None]
+    totals = alphas.sum(axis=1, keepdims=True)
+    means = posterior_mean(n, alphas / totals, totals)
+    return replace(f, values=np.einsum("ki,kai->ai", mixture.responsibilities(n), means))

@@ -1,0 +1,159 @@
+"""Substitution models: how likely each letter is to stand in for another."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .alphabets import DNA, PROTEIN, Alphabet, Floats, frozen, protein_pairs
+from .drawing.table import Table
+from .matrices import log_ratio, per_bit
+from .sites import encode_sites
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class _PairTable:
+    """A number for every pair of letters; `table["A", "G"]` looks one up."""
+
+    values: Floats
+    alphabet: Alphabet
+    name: str
+
+    def __init__(self, values: ArrayLike, alphabet: Alphabet = DNA, name: str = "") -> None:
+        array, size = frozen(values), alphabet.size
+        if array.shape != (size, size):
+            raise ValueError(f"A {alphabet.name} pair table must be {size} by {size}, not {array.shape}.")
+        if not (array < np.inf).all():
+            raise ValueError("A pair table cannot hold NaN or plus infinity.")
+        vars(self).update(values=array, alphabet=alphabet, name=name)
+
+    def _pairs(self, first: str, second: str) -> Floats:
+        codes, _ = encode_sites([first, second], self.alphabet)
+        if codes.max() == self.alphabet.size:
+            raise ValueError(f"{first!r} and {second!r} may hold only the letters {self.alphabet.letters}.")
+        return self.values[codes[0], codes[1]]
+
+    def __getitem__(self, pair: tuple[str, str]) -> float:
+        return self._pairs(*pair).item()
+
+    def _table(self, kind: str, decimals: int) -> Table:
+        letters = self.alphabet.letters
+        return Table(self.values, letters, letters, f"{self.name}: {kind}" if self.name else kind, decimals)
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table().html()
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class SubstitutionScores(_PairTable):
+    """A substitution matrix: a log-odds score in `unit` for every pair of letters."""
+
+    unit: str
+
+    def __init__(
+        self, values: ArrayLike, alphabet: Alphabet = DNA, name: str = "", unit: str = "half-bits"
+    ) -> None:
+        super().__init__(values, alphabet, name)
+        per_bit(unit)
+        vars(self).update(unit=unit)
+
+    def rounded(self) -> SubstitutionScores:
+        """Each score rounded to the nearest whole number."""
+        return replace(self, values=np.round(self.values) + 0.0)
+
+    def similarity(self, first: str, second: str) -> float:
+        """The sum of the scores of the letters that face each other in two equally long words.
+
+        >>> blosum62().log_odds().rounded().similarity("WK", "WR")
+        13.0
+        """
+        return float(self._pairs(first, second).sum())
+
+    def table(self) -> Table:
+        """The labelled heat table that Jupyter shows."""
+        whole = (self.values == np.round(self.values)).all()
+        return self._table(f"scores in {self.unit}", 0 if whole else 2 if self.alphabet.is_nucleotide else 1)
+
+
+class Substitution(_PairTable):
+    """Joint probabilities P[a, b] that two aligned letters are a and b. The whole table totals 1."""
+
+    def __init__(self, values: ArrayLike, alphabet: Alphabet = DNA, name: str = "") -> None:
+        super().__init__(values, alphabet, name)
+        total = self.values.sum()
+        if self.values.min() < 0 or abs(total - 1) > 0.05:
+            raise ValueError(
+                "Joint probabilities must be 0 or more and total 1 over the whole table, but these start at "
+                f"{self.values.min():g} and total {total:g}. If each row totals 1, multiply it by its "
+                "letter's background probability."
+            )
+        vars(self).update(values=frozen(self.values / total))
+        alphabet.background(self.background)
+
+    @property
+    def background(self) -> Floats:
+        """q[a], the total of row a."""
+        return self.values.sum(axis=1)
+
+    @property
+    def conditional(self) -> Floats:
+        """P[a, b] / q[a]: the chance of b, given a. Each row totals 1."""
+        return self.values / self.background[:, None]
+
+    def log_odds(self, unit: str = "half-bits") -> SubstitutionScores:
+        """log(P[a, b] / (q[a] q[b])). Rounded, this is the familiar substitution matrix."""
+        scores = log_ratio(self.values, np.outer(self.background, self.background), unit)
+        return SubstitutionScores(scores, self.alphabet, self.name, unit)
+
+    def evolved(self, time: float) -> Substitution:
+        """The model acting for `time` times as long: 0 changes no letter, 2 applies it twice."""
+        if not 0 <= time < math.inf:
+            raise ValueError(f"The time must be 0 or more, not {time}.")
+        rates, axes = np.linalg.eig(self.conditional)
+        power = ((axes * rates.astype(complex) ** time) @ np.linalg.inv(axes)).round(12)
+        if power.imag.any() or power.real.min() < 0:
+            raise ValueError(f"This model has no valid form at time {time}. Use a whole number.")
+        return Substitution(self.background[:, None] * power.real + 0.0, self.alphabet, self.name)
+
+    def table(self) -> Table:
+        """The labelled heat table that Jupyter shows."""
+        return self._table("joint probabilities", 3 if self.alphabet.is_nucleotide else 4)
+
+
+def kimura(distance: float = 0.5, kappa: float = 4.0) -> Substitution:
+    """Kimura's (1980) two-parameter model of DNA, after `distance` substitutions per site.
+
+    A transition (A↔G, C↔T) happens at `kappa` times the rate of each transversion.
+
+    >>> kimura(0.5, 4).conditional[0].round(3).tolist()
+    [0.646, 0.071, 0.212, 0.071]
+    """
+    if not (0 <= distance < math.inf and 0 < kappa < math.inf):
+        raise ValueError(f"The distance must be 0 or more and kappa above 0, not {distance} and {kappa}.")
+    beta = distance / (kappa + 2)
+    transversion = (1 - math.exp(-4 * beta)) / 4
+    transition = (1 - math.exp(-2 * (kappa + 1) * beta)) / 2 - transversion
+    from_a = [1 - transition - 2 * transversion, transversion, transition, transversion]
+    return Substitution([np.roll(from_a, row) / 4 for row in range(4)], DNA, "Kimura")
+
+
+@cache
+def blosum62() -> Substitution:
+    """BLOSUM62 (Henikoff and Henikoff 1992; NCBI, public domain). The usual table is in half-bits."""
+    return Substitution(protein_pairs("blosum62"), PROTEIN, "BLOSUM62")
+
+
+@cache
+def pam250() -> Substitution:
+    """PAM250 (Dayhoff et al. 1978; NCBI, public domain). The usual table is in third-bits."""
+    return Substitution(protein_pairs("pam250"), PROTEIN, "PAM250")

@@ -1,0 +1,24 @@
+"""Sequence weights, which stop a crowd of near-copies from outvoting the rest of an alignment."""
+
+import numpy as np
+
+from .alphabets import Alphabet, Floats
+from .sites import Sites, count_letters, encode_sites
+
+
+def position_based_weights(sites: Sites, alphabet: Alphabet | None = None) -> Floats:
+    """A weight per site, totalling the number of sites (Henikoff and Henikoff 1994).
+
+    In a column with r distinct letters, a site whose letter occurs s times earns 1 / (r s); a gap earns 0.
+
+    >>> position_based_weights(["AC", "AC", "GT"]).tolist()
+    [0.75, 0.75, 1.5]
+    """
+    codes, alphabet = encode_sites(sites, alphabet)
+    counts = count_letters(codes, alphabet.size)
+    if not counts.any():
+        raise ValueError("Nothing to weigh: the sites hold only gaps and unknown letters.")
+    shares = np.zeros((alphabet.size + 1, codes.shape[1]))
+    np.divide(1, np.count_nonzero(counts, axis=0) * counts, out=shares[:-1], where=counts > 0)
+    earned = np.take_along_axis(shares, codes, axis=0).sum(axis=1)
+    return earned * len(earned) / earned.sum()
