@@ -1,0 +1,231 @@
+"""What all the searches share: a block of sites, its weight matrix and objective, and a recorded run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..alphabets import Floats
+from ..drawing.logo import Logo
+from ..matrices import Counts, Probabilities, Scores, log_ratio
+from ..matrices.stages import Rng
+from ..sites import count_letters
+from ..smoothing import posterior_mean
+from .windows import Places, Site, Windows, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def estimate(counts: Floats, background: Floats) -> tuple[Floats, Floats]:
+    """Probabilities p, with √N background pseudocounts, and the weight matrix w = ln(p / q)."""
+    q = background[:, None]
+    p = posterior_mean(counts, q, np.sqrt(counts.sum(axis=-2, keepdims=True)))
+    return p, log_ratio(p, q, "nats")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Block:
+    """Some windows, taken as the sites of one motif.
+
+    >>> block = Block.at(Windows(["TTACGA", "ACGTTT"], 3), [("seq1", 2), ("seq2", 0)])
+    >>> block
+    2 sites, consensus ACG, objective 1.50 nats
+    """
+
+    windows: Windows
+    places: Places
+
+    @staticmethod
+    def at(windows: Windows, sites: Iterable[Site] | pd.DataFrame) -> Block:
+        """The block of `sites`: (sequence, start) pairs, or a table with those columns and perhaps strand."""
+        table: Any = sites
+        if hasattr(table, "columns"):
+            sites = zip(table["sequence"], table["start"], table.get("strand", "+" * len(table)))
+        return Block(windows, np.unique(np.array([windows.place(site) for site in sites], dtype=np.intp)))
+
+    @staticmethod
+    def random(windows: Windows, rng: Rng = None) -> Block:
+        """One site in each sequence, anywhere. `rng` is a seed or a Generator."""
+        sizes = windows.per_sequence[windows.per_sequence > 0]
+        chosen = np.cumsum(sizes) - sizes + np.random.default_rng(rng).integers(sizes)
+        return Block(windows, np.flatnonzero(windows.usable)[chosen])
+
+    @cached_property
+    def n(self) -> Floats:
+        """The letter counts as a plain array, letters × positions."""
+        return count_letters(self.windows.letters[self.places], self.windows.alphabet.size)
+
+    @cached_property
+    def w(self) -> Floats:
+        """The weight matrix as a plain array."""
+        return estimate(self.n, self.windows.background)[1]
+
+    @property
+    def counts(self) -> Counts:
+        """How often each letter occurs at each position."""
+        return Counts(self.n, self.windows.alphabet)
+
+    @property
+    def probabilities(self) -> Probabilities:
+        """p: the counts with √N pseudocounts, shared out like the background q of the whole set."""
+        q = self.windows.background
+        p = estimate(self.n, q)[0]
+        return Probabilities(p, self.windows.alphabet, n_sites=self.n.sum(axis=0), background=q)
+
+    @property
+    def scores(self) -> Scores:
+        """The weight matrix, w = ln(p / q)."""
+        return Scores(self.w, self.windows.alphabet, unit="nats", background=self.windows.background)
+
+    @cached_property
+    def objective(self) -> float:
+        """The average score of a site drawn from the matrix, Σ p w, in nats."""
+        p, w = estimate(self.n, self.windows.background)
+        return float((p * w).sum())
+
+    @property
+    def site_scores(self) -> Floats:
+        """Each site's score under the block's own weight matrix."""
+        return self.w[self.windows.letters[self.places], np.arange(self.windows.width)].sum(axis=1)
+
+    @property
+    def sites(self) -> pd.DataFrame:
+        """A table of sequence, start, end, strand, score (in nats) and site."""
+        return self.windows.table(self.places, score=self.site_scores)
+
+    def logo(self) -> Logo:
+        """The logo of the counts, against the background of the whole set."""
+        return self.counts.logo(self.windows.background) if self.n.any() else self.probabilities.logo()
+
+    def shifted(self, by: int) -> Block:
+        """Every site moved `by` positions along the motif. A site with no room to move stays."""
+        moved = np.clip(self.places + by, 0, len(self.windows.usable) - 1)
+        ours = self.windows.owner[moved] == self.windows.owner[self.places]
+        ours &= self.windows.minus[moved] == self.windows.minus[self.places]
+        return Block(self.windows, np.unique(np.where(self.windows.usable[moved] & ours, moved, self.places)))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __repr__(self) -> str:
+        if not len(self):
+            return "no sites"
+        sites = f"{len(self)} site{'s' * (len(self) > 1)}"
+        return f"{sites}, consensus {self.counts.consensus}, objective {self.objective:.2f} nats"
+
+
+def correct_phase(block: Block, reach: int = 4) -> Block:
+    """Try the whole block up to `reach` positions left and right, and keep the highest objective."""
+    reach = whole_number(reach, "reach", 0)
+    return max(map(block.shifted, sorted(range(-reach, reach + 1), key=abs)), key=lambda b: b.objective)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step(Block):
+    """The block after one update. `chosen_by` is the weight matrix that led to it (None at the start).
+
+    In a Gibbs run, `sequence` names the one sequence whose site was drawn.
+    """
+
+    chosen_by: Floats | None = None
+    sequence: str | None = None
+    absent: float = 0
+
+    def site_probabilities(self, at_least: float = 0) -> pd.DataFrame:
+        """A table of windows, with the probability under `chosen_by` that each is its sequence's site."""
+        windows, shown = self.windows, self.windows.usable
+        if self.chosen_by is None:
+            return windows.table(self.places, probability=1.0)
+        if self.sequence is not None:
+            shown = shown & (windows.owner == windows.number(self.sequence))
+        chances = windows.site_probabilities(self.chosen_by, self.absent)
+        places = np.flatnonzero(shown & (chances >= at_least))
+        return windows.table(places, probability=chances[places])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Block):
+    """The block that a search ended with, and the `steps` that it took; `steps[0]` is the start."""
+
+    steps: Sequence[Step]
+
+    def __repr__(self) -> str:
+        updates = len(self.steps) - 1
+        return f"{super().__repr__()}, after {updates} step{'s' * (updates != 1)}"
+
+
+def first_step(block: Block) -> Step:
+    """The start of a run."""
+    if not isinstance(block, Block):
+        raise TypeError(
+            f"A search starts from a Block, not from {type(block).__name__}. "
+            "Write Block.random(Windows(sequences, width), rng=1) or seed_block(windows, seed)."
+        )
+    return Step(block.windows, block.places)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Motifs:
+    """Several motifs in the same sequences; `motifs[0]` is the first one's block.
+
+    `rounds` holds the earlier states of a search for repeats.
+    """
+
+    blocks: Sequence[Block]
+    rounds: Sequence[Motifs] = ()
+
+    def __getitem__(self, motif: int) -> Block:
+        return self.blocks[motif]
+
+    def __len__(self) -> int:
+        return len(self.blocks)
+
+    @property
+    def sites(self) -> pd.DataFrame:
+        """A table of motif (from 0), sequence, start, end, strand, score (in nats) and site."""
+        motif = np.repeat(np.arange(len(self)), [len(block) for block in self.blocks])
+        places = np.concatenate([block.places for block in self.blocks])
+        scores = np.concatenate([block.site_scores for block in self.blocks])
+        order = np.lexsort((self[0].windows.forward[places], motif))
+        table = self[0].windows.table(places[order], score=scores[order])
+        table.insert(0, "motif", motif)
+        return table
+
+    @property
+    def counts(self) -> list[Counts]:
+        """Each motif's counts."""
+        return [block.counts for block in self.blocks]
+
+    @property
+    def probabilities(self) -> list[Probabilities]:
+        """Each motif's probabilities, with √N background pseudocounts."""
+        return [block.probabilities for block in self.blocks]
+
+    @property
+    def scores(self) -> list[Scores]:
+        """Each motif's weight matrix, ready for `scan`."""
+        return [block.scores for block in self.blocks]
+
+    @property
+    def total_score(self) -> float:
+        """The sum of all the sites' scores, each under its own motif's weight matrix, in nats."""
+        return float(sum((block.n * block.w).sum() for block in self.blocks))
+
+    @staticmethod
+    def at(windows: Windows, sites: pd.DataFrame) -> Motifs:
+        """One block for each value in the `motif` column of a table of sites."""
+        return Motifs([Block.at(windows, rows) for _, rows in sites.groupby("motif")])
+
+    def strongest(self, n: int) -> Motifs:
+        """The same motifs with only the `n` highest-scoring sites, and so with refitted matrices."""
+        return Motifs.at(self[0].windows, self.sites.nlargest(whole_number(n, "n"), "score"))
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            f"motif {number}: {Block.__repr__(block)}" for number, block in enumerate(self.blocks)
+        )

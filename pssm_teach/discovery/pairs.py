@@ -1,0 +1,71 @@
+"""Zheng's (2005) substitution matrices of a motif, M and S, and the choice of matrix for a search."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ..alphabets import DNA, Alphabet, Background, Floats
+from ..matrices import Counts, log_ratio
+from ..substitution import Substitution, SubstitutionScores, blosum62
+from .blocks import Block, estimate
+
+PairScores: TypeAlias = SubstitutionScores | Substitution | None
+
+
+def _columns(blocks: tuple[Block | Counts, ...], background: Background) -> tuple[Floats, Floats, Alphabet]:
+    """The blocks' counts side by side, the background, and the alphabet."""
+    if not blocks or not all(isinstance(block, Block | Counts) for block in blocks):
+        raise TypeError("Give one or more Blocks or Counts, as separate arguments.")
+    counts = [block.counts if isinstance(block, Block) else block for block in blocks]
+    alphabet = counts[0].alphabet
+    if any(each.alphabet.size != alphabet.size for each in counts):
+        raise ValueError("The blocks mix proteins and nucleotides. Give blocks of one alphabet.")
+    if background is None and isinstance(blocks[0], Block):
+        background = blocks[0].windows.background
+    return np.hstack([each.values for each in counts]), alphabet.background(background), alphabet
+
+
+def matrix_m(*blocks: Block | Counts, background: Background = None) -> SubstitutionScores:
+    """The substitution matrix equivalent to the blocks' weight matrices, in nats.
+
+    M[a, b] = Σ_i p[a, i] p[b, i] (w[a, i] + w[b, i]) / Σ_i p[a, i] p[b, i]
+    """
+    n, q, alphabet = _columns(blocks, background)
+    p, w = estimate(n, q)
+    half = (p * w) @ p.T
+    return SubstitutionScores((half + half.T) / (p @ p.T), alphabet, "M", "nats")
+
+
+def matrix_s(*blocks: Block | Counts, background: Background = None) -> SubstitutionScores:
+    """A matrix built like BLOSUM from the pairs of letters that share a column, in half-bits.
+
+    c[a, b] = 1 + Σ_i n[a, i] (n[b, i] - δ_ab), and S[a, b] = 2 log2(c[a, b] / (Σc q[a] q[b]))
+    """
+    n, q, alphabet = _columns(blocks, background)
+    pairs = 1 + np.maximum(n @ n.T - np.diag(n.sum(axis=1)), 0)
+    return SubstitutionScores(log_ratio(pairs / pairs.sum(), np.outer(q, q), "half-bits"), alphabet, "S")
+
+
+def match_mismatch(match: float = 2, mismatch: float = -1, alphabet: Alphabet = DNA) -> SubstitutionScores:
+    """One score for equal letters and one for unequal. The defaults suit sites that are half identical."""
+    return SubstitutionScores(np.where(np.eye(alphabet.size), match, mismatch), alphabet, "Match/mismatch")
+
+
+def pair_scores(substitution: PairScores, alphabet: Alphabet) -> SubstitutionScores:
+    """The matrix to search with: as given, a model's rounded half-bits, or the alphabet's default."""
+    if substitution is None:
+        substitution = match_mismatch(alphabet=alphabet) if alphabet.is_nucleotide else blosum62()
+    if isinstance(substitution, Substitution):
+        substitution = substitution.log_odds().rounded()
+    if not isinstance(substitution, SubstitutionScores):
+        raise TypeError(
+            "substitution must be a model, such as pt.datasets.pam250(), or scores, such as matrix_s(block); "
+            f"not {type(substitution).__name__}."
+        )
+    if substitution.alphabet.size != alphabet.size:
+        raise ValueError(
+            f"The sequences are {alphabet.name}, but the substitution matrix is {substitution.alphabet.name}."
+        )
+    return substitution
