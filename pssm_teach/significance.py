@@ -1,0 +1,258 @@
+"""How surprising a score is: p-values, the hits to expect by chance, and q-values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .alphabets import Alphabet, Background, Floats
+from .matrices import Counts, Probabilities, Scores
+from .matrices.units import per_bit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Library: TypeAlias = Scores | Iterable[Scores] | Mapping[str, Scores]
+
+TIE = 1e-9
+"""Scores this close are equal: they differ only by the order in which their terms were added."""
+TOLERANCE_BITS = 0.05
+_MOST_WORDS = 4**10
+_MOST_STEPS = 30_000_000
+
+
+class ScoreDistribution:
+    """The scores of random words, whose letters are drawn from `background` (by default the matrix's).
+
+    Words are listed one by one up to width 10 (4 for proteins), which is exact. Wider matrices are rounded
+    to a fine grid and their columns convolved. `p_value(s)` then lies between the true p-values of
+    s + `tolerance` and s - `tolerance`. That is at most 0.05 bit, and 0 for a matrix of whole numbers.
+
+    >>> from pssm_teach.datasets import abre
+    >>> chance = ScoreDistribution(abre().probabilities().log_odds(unit="half-bits").rounded())
+    >>> chance.p_value(24) * 4**9, chance.threshold(1e-4)
+    (36.0, 25.0)
+    """
+
+    def __init__(self, scores: Scores, background: Background = None) -> None:
+        self.scores = _require_scores(scores)
+        self.background = scores.background if background is None else scores.alphabet.background(background)
+        tops = scores.values.max(axis=0)
+        self.best = float(tops.sum())
+        # A letter's loss is how far it falls short of its column's best. Losses only add up, so the few
+        # high scores that a scan needs can be worked out without the rest.
+        self._losses = (scores.values - np.where(tops > -np.inf, tops, 0)).T * -1
+        possible = self._losses < np.inf
+        finite = np.where(possible, self._losses, 0)
+        self._deepest = float(finite.max(axis=1).sum())
+        self._has_impossible = not possible.all()
+        self._bit = per_bit(scores.unit or "bits")
+        self._steps_per_unit, self.tolerance = 0, 0.0
+        if scores.alphabet.size**scores.width > _MOST_WORDS:
+            whole = (finite == np.rint(finite)).all()
+            self._steps_per_unit = 1 if whole else math.ceil(scores.width / (TOLERANCE_BITS * self._bit))
+            errors = np.rint(finite * self._steps_per_unit) / self._steps_per_unit - finite
+            self.tolerance = 2 * float(max(errors.max(axis=1).sum(), -errors.min(axis=1).sum()))
+        self._depth = -1.0
+
+    def __repr__(self) -> str:
+        return f"ScoreDistribution of {self.scores.name or 'a matrix'}, best score {self.best:.2f}"
+
+    def p_value(self, score: ArrayLike) -> Any:
+        """The probability that a random word scores `score` or more. An array gives an array."""
+        asked = np.asarray(score, dtype=float)
+        if np.isnan(asked).any():
+            raise ValueError(f"A score must be a number or minus infinity, not {score!r:.40}.")
+        self._extend(self.best - asked.min(initial=self.best, where=asked > -np.inf) if self._finite else 0)
+        found = np.where(asked > -np.inf, self._tail[self._edges.searchsorted(TIE - asked)], 1)
+        return found if found.ndim else float(found)
+
+    def threshold(self, p_value: float) -> float:
+        """The lowest attainable score whose p-value is at most `p_value`."""
+        threshold = self._threshold(p_value)
+        if threshold == np.inf:
+            raise ValueError(
+                f"No word reaches p ≤ {p_value:g} with {self.scores.name or 'this matrix'}: the smallest "
+                f"possible p-value, that of its best word, is {self.p_value(self.best):.3g}. Ask for more."
+            )
+        return threshold
+
+    def cutoff(self, p_value: float | None = None, min_score: float | None = None) -> float:
+        """The score that a hit needs to meet both limits, or infinity if no word meets the p-value.
+
+        With neither limit, p ≤ 1e-4.
+        """
+        if min_score is None:
+            return self._threshold(1e-4 if p_value is None else p_value)
+        if not isinstance(min_score, Real) or math.isnan(min_score):
+            raise ValueError(f"min_score must be a number, not {min_score!r:.40}.")
+        return float(min_score) if p_value is None else max(float(min_score), self._threshold(p_value))
+
+    def probabilities(self) -> tuple[Floats, Floats]:
+        """The finite scores, rising, and the probability of each. What is left belongs to minus infinity."""
+        self._extend(np.inf)
+        return self.best - self._levels[::-1], self._masses[::-1].copy()
+
+    @property
+    def _finite(self) -> bool:
+        return self.best > -np.inf
+
+    def _threshold(self, p_value: float) -> float:
+        if not isinstance(p_value, Real) or not 0 < float(p_value) <= 1:
+            raise ValueError(f"A p-value must be above 0 and at most 1, such as 1e-4, not {p_value!r:.40}.")
+        if p_value == 1 and self._has_impossible:
+            return -np.inf
+        limit = p_value * (1 + TIE)
+        # Log-odds reach s bits with a probability of at most 2^-s, which suggests how deep to look first.
+        depth = min(max(self.best + (math.log2(p_value) + 7) * self._bit, 4 * self._bit), 64 * self._bit)
+        self._extend(depth)
+        while self._depth < np.inf and self._tail[self._levels.searchsorted(self._depth)] <= limit:
+            self._extend(1.5 * self._depth + self._bit)
+        within = int(self._tail.searchsorted(limit, "right")) - 1
+        if not within:
+            return np.inf
+        lowest = self.best - self._levels[within - 1] - self.tolerance / 2
+        return float(max(lowest, 3 * TIE - self._edges[within]) if within < len(self._edges) else lowest)
+
+    def _extend(self, depth: float) -> None:
+        """Work out the distribution down to `depth` below the best score, unless that is already done."""
+        depth = max(depth, 0)
+        if depth <= self._depth:
+            return
+        reach = min(depth, self._deepest) + 2 * self.tolerance + 4 * TIE
+        levels, masses = self._convolve(reach) if self._steps_per_unit else self._list_words(reach)
+        # A level stands for the scores that may have been rounded to it, up to halfway to the level above.
+        margins = np.minimum((levels[1:] - levels[:-1]) / 2, self.tolerance / 2)
+        self._edges = levels - self.best
+        self._edges[1:] -= margins
+        self._tail = np.concatenate([[0], masses.cumsum().clip(np.finfo(float).tiny, 1)])
+        self._levels, self._masses = levels, masses
+        self._depth = np.inf if depth >= self._deepest else depth
+
+    def _list_words(self, reach: float) -> tuple[Floats, Floats]:
+        """Every total loss up to `reach`, rising, and its probability: words grow a letter at a time."""
+        totals, masses = np.zeros(1), np.ones(1)
+        for column in self._losses:
+            totals = (column[:, None] + totals).ravel()
+            masses = (self.background[:, None] * masses).ravel()
+            if len(totals) > 200:
+                totals, masses = totals[kept := totals <= reach], masses[kept]
+        order = totals.argsort()[: np.count_nonzero(totals <= reach)]
+        totals = totals[order]
+        firsts = np.flatnonzero(totals - np.concatenate([[-1], totals[:-1]]) > TIE / 100)
+        return totals[firsts], np.add.reduceat(masses[order], firsts)
+
+    def _convolve(self, reach: float) -> tuple[Floats, Floats]:
+        """The same for rounded losses: new[k] = Σ_a q[a] old[k - loss[a]], column after column."""
+        size = int(reach * self._steps_per_unit) + 1
+        if size > _MOST_STEPS:
+            raise ValueError(
+                f"The scores of {self.scores.name or 'this matrix'} span {self._deepest:g}, too much for "
+                "p-values. Give them in bits, and write -inf for an impossible letter."
+            )
+        steps = np.rint(self._losses * self._steps_per_unit).clip(0, size).astype(int)
+        masses = np.ones(1)
+        for column in sorted(steps.tolist(), key=max):
+            old, masses = masses, np.zeros(min(len(masses) + max(column), size))
+            for step, share in zip(column, self.background.tolist()):
+                if step < size:
+                    masses[step : step + len(old)] += share * old[: size - step]
+        masses[0] = max(masses[0], np.finfo(float).tiny) if self._finite else 0
+        occupied = np.flatnonzero(masses)
+        return occupied / self._steps_per_unit, masses[occupied]
+
+
+def expected_hits(
+    scores: Library,
+    length: ArrayLike,
+    *,
+    p_value: float | None = None,
+    min_score: float | None = None,
+    background: Background = None,
+    strands: str = "both",
+) -> float:
+    """How many hits `scan` finds on average in random sequence of one `length`, or of several lengths.
+
+    It is the number of windows times the p-value of the threshold, summed over strands and matrices.
+
+    >>> from pssm_teach.datasets import abre
+    >>> rounded = abre().probabilities().log_odds(unit="half-bits").rounded()
+    >>> round(expected_hits(rounded, 1_000_000, min_score=24))
+    275
+    """
+    lengths = np.asarray(length)
+    if lengths.dtype.kind not in "iuf" or not ((lengths >= 0) & (lengths < np.inf)).all():
+        raise ValueError(f"length must be a number of letters, or a list of them, not {length!r:.40}.")
+    expected = 0.0
+    for matrix in named_matrices(scores).values():
+        chance = ScoreDistribution(matrix, background)
+        windows = np.maximum(lengths + 1.0 - matrix.width, 0).sum()
+        signs = strand_signs(matrix.alphabet, strands)
+        expected += len(signs) * windows * chance.p_value(chance.cutoff(p_value, min_score))
+    return float(expected)
+
+
+def q_values(hits: pd.DataFrame) -> pd.Series:
+    """For each hit of a scan, the share of false hits to expect among those at least as significant.
+
+    Benjamini and Hochberg's (1995) rule: the hit of rank r gets p × tests / r, or less if a weaker hit does.
+    The tests are all the windows scanned, on every strand and with every matrix, not only the hits. The
+    table from `scan` carries that number, so compute q-values before you filter, join or save it.
+    """
+    notes = getattr(hits, "attrs", {})
+    if "tests" not in notes:
+        raise ValueError(
+            "q-values need the table as scan returned it, which knows how many windows it tested."
+        )
+    if len(hits) != notes["hits"]:
+        raise ValueError(
+            f"The scan found {notes['hits']:,} hits, but this table has {len(hits):,} rows. A q-value depends "
+            'on all the hits: write hits["q_value"] = q_values(hits) first, and filter afterwards.'
+        )
+    import pandas as pd
+
+    p = hits["p_value"].to_numpy()
+    order = p.argsort()
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate((p[order] * notes["tests"] / np.arange(1, len(p) + 1))[::-1])[::-1]
+    return pd.Series(np.minimum(q, 1), index=hits.index, name="q_value")
+
+
+def strand_signs(alphabet: Alphabet, strands: str) -> str:
+    """The signs of the strands to read: "+-", "+" or "-", and "." for proteins, which have none."""
+    if strands not in ("both", "+", "-"):
+        raise ValueError(f'strands must be "both", "+" or "-", not {strands!r}.')
+    if strands == "-" and not alphabet.is_nucleotide:
+        raise ValueError("A protein has no minus strand. Leave out strands=.")
+    return "." if not alphabet.is_nucleotide else "+-" if strands == "both" else strands
+
+
+def named_matrices(scores: Library) -> dict[str, Scores]:
+    """One matrix or many, each under a name of its own: motif1 if it has none, "name (2)" if repeated."""
+    many = scores if isinstance(scores, Iterable) and not isinstance(scores, str) else [scores]
+    pairs = many.items() if isinstance(many, Mapping) else ((_require_scores(m).name, m) for m in many)
+    named: dict[str, Scores] = {}
+    for number, (given, matrix) in enumerate(pairs, start=1):
+        name = stem = str(given) or f"motif{number}"
+        copy = 1
+        while name in named:
+            name = f"{stem} ({(copy := copy + 1)})"
+        named[name] = _require_scores(matrix)
+    if not named:
+        raise ValueError("There are no matrices. Give at least one.")
+    return named
+
+
+def _require_scores(matrix: Any) -> Scores:
+    if isinstance(matrix, Scores):
+        return matrix
+    remedy = {
+        Counts: "Write pt.background_pseudocounts(counts).log_odds(), or choose other pseudocounts.",
+        Probabilities: "Write probabilities.log_odds().",
+    }.get(type(matrix), "The matrix comes first, as made by .log_odds() or pt.Scores(values).")
+    raise TypeError(f"Expected Scores, not {type(matrix).__name__}. {remedy}")
