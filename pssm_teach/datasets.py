@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from .alphabets import DATA, DNA
+from .files.alignments import read_alignment
 from .files.motifs import read_motifs
 from .files.sequences import read_sequences
 from .matrices import Counts
@@ -97,11 +98,27 @@ def prenyltransferases() -> dict[str, str]:
     return read_sequences(DATA / "prenyltransferases.fa")
 
 
+def fn3() -> dict[str, str]:
+    """98 aligned fibronectin type III domains: the seed of Pfam PF00041.20 (CC0). Gaps are '-'."""
+    return read_alignment(DATA / "fn3.sto")
+
+
+def rrm() -> dict[str, str]:
+    """79 aligned RNA recognition motifs: the seed of Pfam PF00076.13 (CC0). Gaps are '-'."""
+    return read_alignment(DATA / "rrm.sto")
+
+
+def globins() -> dict[str, str]:
+    """56 aligned globins, from WebLogo's examples (MIT licence). Gaps are '-'."""
+    return read_alignment(DATA / "globins.afa")
+
+
 def known_sites(dataset: str) -> pd.DataFrame:
     """The published sites of a data set: sequence, start, end, site, and motif or strand where they vary.
 
     `dataset` is crp_fragments, helix_turn_helix, lipocalins, prenyltransferases, or ecoli_lexa for the
-    places of the `lexa_sites` in `ecoli_genome`.
+    places of the `lexa_sites` in `ecoli_genome`. `sequence` is a key of that loader's dict; ecoli_lexa
+    also has `name`, a key of `lexa_sites`.
     """
     import pandas as pd
 
@@ -109,4 +126,6 @@ def known_sites(dataset: str) -> pd.DataFrame:
         raise ValueError(f"No known sites for {dataset!r:.40}. Choose from {', '.join(_KNOWN_SITES)}.")
     sites = pd.read_csv(DATA / _KNOWN_SITES[dataset], sep="\t")
     sites["start"] -= 1
-    return sites.rename(columns={"id": "name" if dataset == "ecoli_lexa" else "sequence"})
+    if dataset == "ecoli_lexa":
+        sites = sites.assign(name=sites["id"].str.split().str[0], id="K-12-MG1655")
+    return sites.rename(columns={"id": "sequence"})

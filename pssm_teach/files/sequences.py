@@ -2,31 +2,206 @@
 
 from __future__ import annotations
 
-import gzip
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias
 
+from ..alphabets import infer_alphabet
 from ..sites import text_of
+from .formats import recognise
+from .text import BadFile, File, chunks, filled_lines, naming
 
 Sequences: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Iterable[Any]
+Record: TypeAlias = tuple[int, str, str]  # line number, header, letters
+Pieces: TypeAlias = Iterable[tuple[int, str]]
+
+MAX_TEXT = 4_000_000_000
+MAX_RECORDS = 2_000_000
+READ_AT_ONCE = 16_000_000  # bytes on disk; a larger file's records are handed on one by one
+
+_FILE_NAME = re.compile(r"[/\\]|\.(fa|fas|fasta|fna|faa|afa|gb|gbk|gbff|txt|csv|seq|sto|aln|gz)$", re.I)
+_HEADING = re.compile(r"(seq|sequence|site|peptide|protein|motif)s?", re.I)
 
 
-def read_sequences(path: str | PathLike[str]) -> dict[str, str]:
-    with (gzip.open if str(path).endswith(".gz") else open)(path, "rt") as handle:
-        records = [record.partition("\n") for record in ("\n" + handle.read()).split("\n>")[1:]]
-    short = len({head.split()[0] for head, _, _ in records}) == len(records)
-    return {head.split()[0] if short else head: body.replace("\n", "") for head, _, body in records}
+def read_sequences(path: File) -> dict[str, str]:
+    """Name and letters of each sequence in a FASTA, GenBank or one-sequence-a-line file, gzipped or not.
+
+    A name is the header's first word, or the whole header where first words collide.
+    """
+    with naming(path):
+        found = list(records(chunks(path, MAX_TEXT)))
+        return {name: record[2] for name, record in zip(names_of(found), found)}
 
 
 def named_sequences(sequences: Sequences) -> Iterator[tuple[str, str]]:
-    """Name and text of each sequence, however they were given. Unnamed ones are seq1, seq2, ..."""
+    """Name and text of each sequence, however they were given. Unnamed ones are seq1, seq2, ...
+
+    >>> list(named_sequences(["ACGT", "GG"])), list(named_sequences({"tata": "TATAAA"}))
+    ([('seq1', 'ACGT'), ('seq2', 'GG')], [('tata', 'TATAAA')])
+    """
     if isinstance(sequences, PathLike):
-        sequences = read_sequences(sequences)
-    if isinstance(sequences, Mapping):
-        yield from ((str(name), text_of(sequence)) for name, sequence in sequences.items())
+        yield from _from_file(sequences)
         return
-    if hasattr(sequences, "upper"):
+    if hasattr(sequences, "columns"):
+        raise TypeError("Pass one column of the DataFrame, or dict(zip(names, sequences)).")
+    if hasattr(sequences, "upper") or not isinstance(sequences, Iterable):
         sequences = [sequences]
-    for number, sequence in enumerate(sequences, start=1):
-        yield getattr(sequence, "id", f"seq{number}"), text_of(sequence)
+    named = sequences.items() if isinstance(sequences, Mapping) else ((_id(s), s) for s in sequences)
+    seen = set()
+    for number, (given, sequence) in enumerate(named, start=1):
+        name, text = f"seq{number}" if given is None else str(given), text_of(sequence)
+        if text.startswith(">"):
+            raise ValueError(f"{text[:30]!r} is FASTA text. Save it, and pass read_sequences(its path).")
+        if len(text) < 260 and not text.isalpha() and _FILE_NAME.search(text):
+            raise ValueError(
+                f"{text!r} looks like a file name, but a string is always taken as a sequence. "
+                f"Write read_sequences({text!r}), or Path({text!r}) to read it record by record."
+            )
+        if name in seen:
+            raise ValueError(f"Two sequences are named {name!r}. Pass a dict with a distinct name for each.")
+        seen.add(name)
+        yield name, text
+
+
+def _id(sequence: Any) -> str | None:
+    name = getattr(sequence, "id", None)
+    return None if name in ("", "<unknown id>") else name
+
+
+def _from_file(path: File) -> Iterator[tuple[str, str]]:
+    if Path(path).stat().st_size <= READ_AT_ONCE:
+        yield from read_sequences(path).items()
+        return
+    with naming(path):
+        # A name depends on the headers that follow, so those are read first.
+        names = names_of([(n, header, "") for n, header, _ in records(chunks(path, MAX_TEXT), skim=True)])
+        yield from ((name, record[2]) for name, record in zip(names, records(chunks(path, MAX_TEXT))))
+
+
+def names_of(found: list[Record]) -> list[str]:
+    """Each header's first word, or all of it where first words collide."""
+    words = [(header or f"seq{n}").split() for n, (_, header, _) in enumerate(found, start=1)]
+    uses = Counter(header[0] for header in words)
+    lines: dict[str, int] = {}
+    for (line, _, _), header in zip(found, words):
+        name = header[0] if uses[header[0]] == 1 else " ".join(header)
+        if name in lines:
+            raise BadFile(line, f"the name {name[:60]!r} was already used on line {lines[name]}. Rename one.")
+        lines[name] = line
+    return list(lines)
+
+
+def records(pieces: Iterator[tuple[int, str]], skim: bool = False) -> Iterator[Record]:
+    """The records of any kind of sequence file. With `skim`, their letters may be left out."""
+    _, head = next(pieces, (1, ""))
+    if recognise(head, "FASTA", "GenBank") == "GenBank":
+        found = _genbank(chain([(1, head)], pieces))
+    elif first := re.search(r"^[ \t]*>", head, re.M):
+        title = head[: first.start()]
+        if stray := re.search(r"^[ \t]*+([ACGTUNacgtun]{4,}+|[A-Za-z]{20,}+)[ \t]*$", title, re.M):
+            raise BadFile(title.count("\n", 0, stray.start()) + 1, "this sequence has no '>name' line.")
+        found = _fasta(chain([(title.count("\n") + 1, head[first.start() :])], pieces), skim)
+    else:
+        found = _one_per_line(chain([(1, head)], pieces))
+    yield from islice(found, MAX_RECORDS)
+    if next(found, None):
+        raise BadFile(None, f"it holds over {MAX_RECORDS:,} sequences, the limit. Split it.")
+
+
+def letters_of(text: str, line: int) -> str:
+    """`text`, which starts on `line`, without white space and comment lines. Only letters and gaps pass."""
+    letters = text.replace("\n", "")
+    if letters.encode().isalpha() or not letters:
+        return letters
+    if ";" in text or "#" in text:
+        text = re.sub(r"(?m)^[;#].*", "", text)
+    if wrong := re.search(r"[^A-Za-z.*\s-]", text):
+        before = text[: wrong.start()]
+        row = before.rpartition("\n")[2][-20:] + text[wrong.start() :][:20].partition("\n")[0]
+        hint = "Read a matrix with read_motifs." if re.search(r"\d\W+\d|\[", row) else "Correct or remove it."
+        raise BadFile(line + before.count("\n"), f"{wrong[0]!r} in {row!r} is not a sequence letter. {hint}")
+    return "".join(text.split())
+
+
+def _fasta(pieces: Pieces, skim: bool) -> Iterator[Record]:
+    start, header, parts = 0, "", list[str]()
+
+    def finished() -> Record:
+        letters = "".join(parts)
+        parts.clear()
+        return start, header, letters
+
+    for line, text in pieces:
+        at = 0
+        while True:
+            mark = text.find(">", at)
+            body = text[at:] if mark < 0 else text[at:mark]
+            if not skim:
+                parts.append(letters_of(body, line))
+            if mark < 0:
+                break
+            line += body.count("\n")
+            if not body.endswith("\n") and body.rpartition("\n")[2].strip():
+                raise BadFile(line, "a '>' is in the middle of the line. Start each header on a new line.")
+            if start:
+                yield finished()
+            at = text.find("\n", mark) + 1 or len(text)
+            start, header, line = line, text[mark + 1 : at].strip(), line + 1
+    if not skim and not any(parts):
+        raise BadFile(start, f"the file ends with no sequence under {header[:60]!r}. Is it truncated?")
+    yield finished()
+
+
+def _genbank(pieces: Pieces) -> Iterator[Record]:
+    start, name, length, in_sequence, letters = 0, "", 0, False, bytearray()
+    for number, line in filled_lines(pieces):
+        if line.startswith("//") and start:
+            if len(letters) != length:
+                raise BadFile(number, f"{name} has {len(letters):,} letters, but its LOCUS says {length:,}.")
+            text, letters = letters.decode(), bytearray()
+            yield start, name, text
+            start, in_sequence = 0, False
+        elif line.lstrip().startswith("LOCUS "):
+            if start:
+                break
+            if not (locus := re.match(r" *LOCUS +(\S+).*? (\d{1,12}) (bp|aa)\b", line)):
+                raise BadFile(number, "this LOCUS line lacks a name or a length.")
+            start, name, length = number, locus[1], int(locus[2])
+        elif in_sequence:
+            letters += letters_of(line.lstrip(" \t0123456789").replace(" ", ""), number).upper().encode()
+        elif line.startswith("ORIGIN"):
+            if not start:
+                raise BadFile(number, "this sequence has no LOCUS line.")
+            in_sequence = True
+        elif version := re.match(r"VERSION +(\w\S*)", line):
+            name = version[1]
+    if start or not name:
+        raise BadFile(start, f"the GenBank record {name} has no closing '//'. The file is truncated.")
+
+
+def _one_per_line(pieces: Pieces) -> Iterator[Record]:
+    rows = ((n, line.strip(' \t,;"')) for n, line in filled_lines(pieces) if not line.startswith("#"))
+    rows = (row for row in rows if row[1])
+    top = list(islice(rows, 10_000))
+    if top and _HEADING.fullmatch(top[0][1]):
+        del top[0]
+    if not top:
+        raise BadFile(None, "the file holds no sequences.")
+    texts = [text for _, text in top]
+    if len(top) > 2 and {*map(len, texts[:-1])} in ({60}, {70}, {80}) and len(texts[-1]) < len(texts[0]):
+        raise BadFile(top[0][0], "is this one wrapped sequence, or several? Put a '>name' line above each.")
+    for number, line in chain(top, rows):
+        if re.search(r"[\s,;]", line):
+            raise BadFile(
+                number,
+                f"{line[:40]!r} is not one sequence. Give FASTA, GenBank or one sequence a line, with no "
+                "titles or names. Read a matrix with read_motifs.",
+            )
+        if number == top[0][0] and len(top) > 2 and re.search("(?i)[EFILOPQ]", line):
+            if infer_alphabet(texts[1:20]).is_nucleotide and not infer_alphabet([line]).is_nucleotide:
+                raise BadFile(number, f"{line[:40]!r} looks like a title. Remove it, or start it with '#'.")
+        yield number, "", letters_of(line, number)

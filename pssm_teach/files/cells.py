@@ -1,0 +1,46 @@
+"""One line of a table of numbers, however it is separated and its numbers are spelled."""
+
+from __future__ import annotations
+
+import csv
+import re
+from typing import NamedTuple
+
+_PUNCTUATION = str.maketrans({"−": "-", "–": "-", "∞": "inf"} | dict.fromkeys('[]|:="', " "))
+_SPACED_DECIMALS = re.compile(r'[^,"]*+(?:(?<=\d),\d[^\s,"]*+(?:\s[^,"]*+|$))+')
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+    cells: list[str]
+    values: list[float | None]  # None where a cell is not a number
+    holes: list[int]  # the empty cells before the last filled one
+
+
+def split_row(line: int, text: str) -> Row:
+    """Cells are separated by tabs, semicolons, commas or spaces. A comma within a cell is a decimal point.
+
+    >>> [split_row(1, text).values for text in ("A [ 1 2.5 ]", "A;1;2,5;;", "A,1,2.5", 'A,1,"2,5"')]
+    [[None, 1.0, 2.5], [None, 1.0, 2.5], [None, 1.0, 2.5], [None, 1.0, 2.5]]
+    """
+    bare, holes = text.rstrip(" \t;,"), []
+    separator = ";" if ";" in bare else "\t" if "\t" in bare else "," if "," in bare else ""
+    if separator == "," and len(re.findall(r"\d\S*", bare)) > 1 and _SPACED_DECIMALS.fullmatch(bare):
+        separator = ""
+    if separator:
+        quoted = '"' in bare and len(bare) < csv.field_size_limit()
+        fields = next(csv.reader([bare], delimiter=separator)) if quoted else bare.split(separator)
+        holes = [column for column, field in enumerate(fields) if not field.strip()]
+        bare = " ".join(fields)
+    cells = bare.translate(_PUNCTUATION).split()
+    return Row(line, text, cells, list(map(number, cells)), holes)
+
+
+def number(cell: str) -> float | None:
+    if cell.isalpha() or "_" in cell:  # float() would take "nan" and "1_0"
+        return None
+    try:
+        return float(cell[:-1].replace(",", ".")) / 100 if cell[-1] == "%" else float(cell.replace(",", "."))
+    except ValueError:
+        return None

@@ -1,0 +1,157 @@
+"""Writing motifs and hits in the formats that other tools read."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..matrices import Counts, Matrix, Probabilities
+from .text import File
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FIMO = "motif_id motif_alt_id sequence_name start stop strand score p-value q-value matched_sequence"
+
+
+def write_motifs(motifs: Matrix | Iterable[Matrix], path: File) -> None:
+    """Save counts or probabilities as JASPAR (.jaspar or .pfm) or MEME (.meme), by the suffix."""
+    given = [motifs] if isinstance(motifs, Matrix) else list(motifs)
+    if not given:
+        raise ValueError("There are no motifs to write.")
+    for motif in given:
+        if not isinstance(motif, Counts | Probabilities):
+            raise TypeError(
+                f"Motif files hold Counts or Probabilities, not {type(motif).__name__}. Write those, or "
+                "save scores as a table with scores.to_pandas().to_csv(path)."
+            )
+    _save(given, path, {".jaspar": _jaspar, ".pfm": _jaspar, ".meme": _meme})
+
+
+def write_hits(hits: pd.DataFrame, path: File) -> None:
+    """Save the table from `scan`, or `discover`'s sites, as BED (.bed) or FIMO's table (.tsv)."""
+    needed = ["motif", "sequence", "start", "end", "strand", "score", "site"]
+    if missing := [name for name in needed if name not in getattr(hits, "columns", ())]:
+        raise ValueError(f"The hits lack {', '.join(missing)}. Pass scan's table, or discover's .sites.")
+    _save(hits, path, {".bed": _bed, ".tsv": _fimo})
+
+
+def _save(content: Any, path: File, writers: dict[str, Callable[[Any], Iterator[str]]]) -> None:
+    """Write beside the target and then swap, so that a failure leaves an existing file as it was."""
+    name, suffix, target = Path(path).name, Path(path).suffix.lower(), Path(path).resolve()
+    if suffix not in writers:
+        raise ValueError(f"The suffix sets the format, so {name!r} must end in {' or '.join(writers)}.")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {target.parent} to write {name} in. Create it first.")
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
+        draft = Path(folder) / name
+        with draft.open("w", encoding="utf-8", newline="\n") as handle:
+            handle.writelines(line + "\n" for line in writers[suffix](content))
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def _names(motifs: list[Any]) -> list[str]:
+    return [" ".join(motif.name.split()) or f"motif{n}" for n, motif in enumerate(motifs, start=1)]
+
+
+def _exact(values: Any) -> str:
+    """Numbers with every digit needed to read them back, and no exponents."""
+    return " ".join(np.format_float_positional(value, trim="-") for value in values)
+
+
+def _jaspar(motifs: list[Counts | Probabilities]) -> Iterator[str]:
+    for name, motif in zip(_names(motifs), motifs):
+        if isinstance(motif, Probabilities):
+            if not np.allclose(motif.background, motif.alphabet.background()):
+                raise ValueError(f"JASPAR cannot hold the background of {name}. Write a .meme file.")
+            if motif.n_sites is not None and motif.n_sites.all():
+                motif = motif.counts()
+        yield f">{name}"
+        yield from (
+            f"{letter} [ {_exact(row)} ]" for letter, row in zip(motif.alphabet.letters, motif.values)
+        )
+
+
+def _meme(given: list[Counts | Probabilities]) -> Iterator[str]:
+    motifs = [motif.probabilities() if isinstance(motif, Counts) else motif for motif in given]
+    names, alphabet, background = _names(motifs), motifs[0].alphabet, motifs[0].background
+    yield f"MEME version 4\n\nALPHABET= {alphabet.letters}\n"
+    if alphabet.is_nucleotide:
+        yield "strands: + -\n" if "T" in alphabet.letters else "strands: +\n"
+    yield "Background letter frequencies"
+    yield " ".join(f"{letter} {_exact([share])}" for letter, share in zip(alphabet.letters, background))
+    uses = Counter(name.split()[0] for name in names)
+    for number, (name, motif) in enumerate(zip(names, motifs), start=1):
+        if motif.alphabet != alphabet or not np.allclose(motif.background, background):
+            raise ValueError(
+                f"A MEME file has one alphabet and one background, but {names[0]} and {name} differ in "
+                "these. Write them to separate files."
+            )
+        # MEME wants a distinct first word and one whole number of sites. Comments keep what does not fit.
+        first, *rest = name.split()
+        title = " ".join([first if uses[first] == 1 else f"{first}_{number}", "_".join(rest)]).strip()
+        yield f"\nMOTIF {title}"
+        if title != name:
+            yield f"# name: {name}"
+        sites = None if motif.n_sites is None else max(1, round(motif.n_sites.max()))
+        if sites is None or (motif.n_sites != sites).any():
+            yield f"# sites per position: {'unknown' if sites is None else _exact(motif.n_sites)}"
+        stated = f" nsites= {sites}" if sites else ""
+        yield f"letter-probability matrix: alength= {alphabet.size} w= {motif.width}{stated} E= 0"
+        yield from map(_exact, motif.values.T)
+
+
+def _as_text(name: Any) -> str:
+    """A name on one line, with a leading ' if it would start a formula, a quotation or a comment."""
+    return re.sub(r"""^(?=[-=+@"#])""", "'", " ".join(str(name).split()))
+
+
+def _column(hits: pd.DataFrame, name: str, form: Callable[[Any], str]) -> list[str]:
+    """A column as text, formatting each distinct value once. Empty cells if it is absent."""
+    if name not in hits:
+        return [""] * len(hits)
+    codes, distinct = hits[name].factorize()
+    return np.array([*map(form, distinct.tolist()), ""], dtype=object)[codes].tolist()
+
+
+def _rows(hits: pd.DataFrame, columns: list[tuple[str, Callable[[Any], str]]]) -> Iterator[str]:
+    for start in range(0, len(hits), 200_000):
+        part = hits.iloc[start : start + 200_000]
+        yield "\n".join(map("\t".join, zip(*(_column(part, name, form) for name, form in columns))))
+
+
+def _bed(hits: pd.DataFrame) -> Iterator[str]:
+    """0-based and half-open. BED scores are whole, from 0 to 1000: -10 log10(p), or else the score."""
+    strength = -10 * np.log10(hits["p_value"].clip(lower=1e-100)) if "p_value" in hits else hits["score"]
+    hits = hits.assign(score=strength.fillna(0).clip(0, 1000).round())
+    whole = "{:z.0f}".format
+    names = [("sequence", _as_text), ("start", whole), ("end", whole), ("motif", _as_text)]
+    yield from _rows(hits, [*names, ("score", whole), ("strand", str)])
+
+
+def _fimo(hits: pd.DataFrame) -> Iterator[str]:
+    """1-based and closed, with start ≤ stop on both strands."""
+    yield _FIMO.replace(" ", "\t")
+    real = "{:z.6g}".format
+    yield from _rows(
+        hits,
+        [
+            ("motif", lambda name: _as_text(name).partition(" ")[0]),
+            ("motif", lambda name: _as_text(_as_text(name).partition(" ")[2])),
+            ("sequence", _as_text),
+            ("start", lambda start: str(int(start) + 1)),
+            ("end", lambda end: str(int(end))),
+            ("strand", str),
+            *((name, real) for name in ("score", "p_value", "q_value")),
+            ("site", _as_text),
+        ],
+    )

@@ -1,0 +1,206 @@
+"""Tables of numbers with a row or a column per letter, which is what most motif formats are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from ..alphabets import DNA, GAPS, PROTEIN, RNA, Alphabet, Floats
+from .cells import Row, split_row
+from .text import BadFile
+
+_TAG = re.compile(r"\s*(//|XX\s*$|(?!PO)[A-Z]{2}[ \t])")  # a TRANSFAC line other than the matrix's heading
+_TOTAL = re.compile(r"(?i)(totals?|sums?|Σ)$")
+
+
+@dataclass
+class Table:
+    """A run of rows of numbers, with the text above it and any heading that names its columns."""
+
+    notes: list[tuple[int, str]] = field(default_factory=list)
+    heading: Row | None = None
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def has_letter_columns(self) -> bool:
+        return self.heading is not None and _names_letters(self.heading)
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.has_letter_columns and not any(map(_letter, self.rows))
+
+
+def alphabet_of(labels: Sequence[str]) -> Alphabet | None:
+    """The alphabet whose letters are these labels, in any order, perhaps with gaps and ambiguity codes."""
+    given = set(labels)
+    for alphabet in (DNA, RNA, PROTEIN) if len(given) == len(labels) else ():
+        if set(alphabet.letters) <= given <= set(alphabet.letters + alphabet.ambiguous + GAPS):
+            return alphabet
+    return None
+
+
+def _letter(row: Row) -> str:
+    return row.cells[0].upper() if len(row.cells[0]) == 1 and row.values[0] is None else ""
+
+
+def _names_letters(row: Row) -> bool:
+    letters = {cell.upper() for cell in row.cells}
+    return letters >= set("ACG") and not letters.isdisjoint("TU") and set(row.values) == {None}
+
+
+def _numbers(row: Row) -> list[float]:
+    return [value for value in row.values if value is not None]
+
+
+def _counts_up(values: Iterable[float]) -> bool:
+    """Whether these could number positions. Promoter coordinates skip 0."""
+    return all(a % 1 == 0 and (b - a == 1 or (a, b) == (-1, 1)) for a, b in pairwise(values))
+
+
+def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
+    """Group lines into tables. The last has no rows: it holds the text after the last numbers."""
+    tables = [Table()]
+    for number, text in lines:
+        table = tables[-1]
+        is_note = text.lstrip(' \t"').startswith((">", "#")) or (tagged and _TAG.match(text))
+        row = None if is_note else split_row(number, text)
+        if row and (not row.cells or re.fullmatch(r"(?i)\W*(letter|position|)\W*", text)):
+            continue  # an empty row, a rule, or the name of a pandas index
+        if row and table.rows and _TOTAL.match(row.cells[0]):
+            continue
+        if row and _is_data(row):
+            if table.rows and _starts_anew(table, row):
+                tables.append(table := Table())
+            table.rows.append(row)
+            if len(table.rows) == 2 and not table.heading and _letter(row) and not _letter(table.rows[0]):
+                table.heading = table.rows.pop(0)
+            continue
+        if text.lstrip().startswith("#") and table.rows:
+            continue
+        if table.rows or table.heading:
+            tables.append(table := Table())
+        if row and _names_letters(row):
+            table.heading = row
+        else:
+            table.notes.append((number, text))
+    return tables + [Table()] * bool(tables[-1].rows or tables[-1].heading)
+
+
+def _is_data(row: Row) -> bool:
+    texts = row.values.count(None)
+    numbers = len(row.values) - texts
+    if row.values[0] is not None or _letter(row):
+        return numbers > texts or (numbers == texts == 1 and bool(_letter(row)))
+    is_heading = texts == 1 and re.match(r"(?i)pos|p[o0]$|letter|base|nuc", row.cells[0])
+    return numbers > max(2, texts) or bool(is_heading and numbers)
+
+
+def _starts_anew(table: Table, row: Row) -> bool:
+    """Whether `row` begins another matrix although no title says so."""
+    if len(table.rows) < 4 or table.has_letter_columns:
+        return False
+    if _letter(table.rows[0]):
+        again = _letter(row) in ("", _letter(table.rows[0]))
+        return again and len(table.rows) < 30 and alphabet_of(list(map(_letter, table.rows))) is not None
+    return len(table.rows) == 4 and len(table.rows[0].cells) > 5 and row.line > table.rows[-1].line + 1
+
+
+def _grid(rows: list[Row], labelled: bool) -> Floats:
+    """The rows' numbers. Text may stand only before them (if `labelled`) or after them (a consensus)."""
+    grid = [_numbers(row) for row in rows]
+    for row, numbers in zip(rows, grid):
+        start = int(labelled and row.values[0] is None)
+        if row.values[start : start + len(numbers)] != numbers or (
+            len(row.cells) > start + len(numbers) and not re.fullmatch("[A-Za-z]", row.cells[-1])
+        ):
+            cell = row.cells[row.values.index(None, start)]
+            raise BadFile(row.line, f"{cell[:30]!r} is not a number. Correct it.")
+        if row.holes != rows[0].holes:
+            line = row.line if len(row.holes) > len(rows[0].holes) else rows[0].line
+            raise BadFile(line, "a cell of this row is empty. Write 0 if that is what it means.")
+        if len(numbers) != len(grid[0]):
+            raise BadFile(
+                row.line,
+                f"this row has {len(numbers)} numbers, but line {rows[0].line} has {len(grid[0])}. "
+                "Is a cell empty, or the file truncated?",
+            )
+        if "[" in row.text and "]" not in row.text:
+            raise BadFile(row.line, "this row has no closing ']'. Is the file truncated?")
+    return np.array(grid)
+
+
+def _in_letter_order(labels: list[str], values: Floats, line: int) -> tuple[Floats, Alphabet]:
+    alphabet = alphabet_of(labels)
+    if alphabet is None:
+        raise BadFile(
+            line,
+            f"the matrix is labelled {' '.join(label or '?' for label in labels[:30])}, but needs each of "
+            "A C G T, A C G U or the 20 amino acids once. Is the file truncated?",
+        )
+    return values[[labels.index(letter) for letter in alphabet.letters]], alphabet
+
+
+def labelled_values(table: Table) -> tuple[Floats, Alphabet]:
+    """Letters × positions, from a table whose rows or columns are labelled with letters."""
+    rows, heading = table.rows, table.heading
+    values = _grid(rows, labelled=True)
+    if heading and table.has_letter_columns:
+        return _letter_columns(heading, rows, values)
+    above = heading or (
+        split_row(*table.notes[-1]) if table.notes and ">" not in table.notes[-1][1] else None
+    )
+    has_total = bool(above and len(above.cells) >= values.shape[1] > 1 and _TOTAL.match(above.cells[-1]))
+    values = values[:, :-1] if has_total else values
+    if heading and (len(positions := _numbers(heading)) != values.shape[1] or not _counts_up(positions)):
+        raise BadFile(
+            heading.line,
+            f"this row has no letter, and does not number the {values.shape[1]} positions below it in order.",
+        )
+    return _in_letter_order(list(map(_letter, rows)), values, rows[-1].line)
+
+
+def _letter_columns(heading: Row, rows: list[Row], values: Floats) -> tuple[Floats, Alphabet]:
+    columns = [n for n, cell in enumerate(heading.cells) if re.fullmatch(r"[A-Za-z*-]", cell)]
+    labels = [cell.upper() for cell in heading.cells[columns[0] : columns[-1] + 1]]
+    spare, after = values.shape[1] - len(labels), len(heading.cells) - 1 - columns[-1]
+    numbered = int(rows[0].values[0] is not None and (columns[0] > 0 or spare > after))
+    if not 0 <= spare - numbered <= after:
+        raise BadFile(
+            rows[0].line, f"the {values.shape[1]} numbers here do not fit the heading on line {heading.line}."
+        )
+    for row, (previous, position) in zip(rows[1:], pairwise(values[:, 0].tolist())) if numbered else ():
+        if not _counts_up([previous, position]):
+            raise BadFile(row.line, f"position {position:g} follows {previous:g}. Is a row missing?")
+    return _in_letter_order(labels, values.T[numbered:], heading.line)
+
+
+def bare_readings(table: Table) -> dict[str, Floats]:
+    """The ways to see unlabelled numbers as DNA: with A, C, G and T as its "rows" or as its "columns"."""
+    grid, readings = _grid(table.rows, labelled=False), {}
+    for way, values in (("rows", grid), ("columns", grid.T)):
+        if len(values) == 5 and values.shape[1] > 1 and values[0, 0] in (0, 1) and _counts_up(values[0]):
+            values = values[1:]
+        if len(values) == 4:
+            readings[way] = values
+    if not readings:
+        raise BadFile(
+            table.rows[0].line,
+            f"{len(grid)} rows of {grid.shape[1]} numbers without letters are not a DNA matrix, which has 4 "
+            "rows or 4 columns. Is the file truncated? Otherwise label the rows or columns with letters.",
+        )
+    if len(readings) == 2:  # every position of a count or probability matrix has about the same total
+        even = {way: values for way, values in readings.items() if has_even_totals(values)}
+        if len(even) == 1:
+            return even
+    return readings
+
+
+def has_even_totals(values: Floats) -> bool:
+    if not 0 <= values.min() <= values.max() < 1e300:
+        return False
+    totals = values.sum(axis=0)
+    return bool(totals.min() >= 0.97 * totals.max())
