@@ -36,7 +36,7 @@ class ScoreDistribution:
     >>> from pssm_teach.datasets import abre
     >>> chance = ScoreDistribution(abre().probabilities().log_odds(unit="half-bits").rounded())
     >>> chance.p_value(24) * 4**9, chance.threshold(1e-4)
-    (36.0, 25.0)
+    (36.0, 26.0)
     """
 
     def __init__(self, scores: Scores, background: Background = None) -> None:
