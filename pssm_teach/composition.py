@@ -62,7 +62,7 @@ def shuffle(sequences: Sequences, rng: Rng = None, *, keep: str = "pairs") -> di
     shuffled = {}
     for name, text in records:
         alphabet.encode(text, name)
-        letters = np.frombuffer(text.upper().encode(), np.uint8)
+        letters = np.frombuffer(bytearray(text.upper(), "ascii"), np.uint8)
         mixed = _keeping_pairs(letters, generator) if keep == "pairs" else generator.permutation(letters)
         shuffled[name] = mixed.tobytes().decode()
     return shuffled
