@@ -116,7 +116,7 @@ class Chart:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(self.description)}" '
             f'viewBox="0 0 {width} {height}" style="width:{width / FONT:.1f}em;max-width:100%">'
-            f'<g font-family="sans-serif" font-size="{FONT}">{"".join(self.parts)}</g></svg>'
+            f'<g font-family="Arial,sans-serif" font-size="{FONT}">{"".join(self.parts)}</g></svg>'
         )
 
 

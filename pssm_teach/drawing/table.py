@@ -50,7 +50,7 @@ class Table:
         finite = np.isfinite(self.values)
         scale = scale or np.abs(self.values[finite]).max(initial=0) or 1
         depths = (0.6 * np.minimum(np.abs(self.values) / scale, 1)).round(6).tolist()
-        padding = "padding:0.2em 0.4em" if self.values.shape[1] <= 16 else "padding:0.1em 0.2em"
+        padding = "padding:0.1em 0.35em" if self.values.shape[1] <= 16 else "padding:0.1em 0.2em"
 
         def cell(row: int, column: int, value: float) -> str:
             shade = f"{'0,114,178' if value > 0 else '230,120,0'},{depths[row][column]:.2f}"
@@ -69,7 +69,7 @@ class Table:
         )
         # MathJax would otherwise typeset whatever lies between two dollar signs in a user's name.
         return (
-            '<table class="pssm-heat mathjax_ignore" style="font-size:1em;margin:0;white-space:nowrap">'
+            '<table class="pssm-heat mathjax_ignore" style="font-size:1em;margin:0">'
             f'<caption style="text-align:left;caption-side:top">{escape(self.caption)}</caption>'
             f"<thead>{head}</thead><tbody>{body}</tbody></table>"
         )

@@ -1,0 +1,41 @@
+"""Pieces of HTML for explorers' pictures. Styles are inline so that the still picture keeps them.
+
+Arguments are HTML: pass anything a user typed through `html.escape` first.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+
+def panel(title: str, *parts: str, width: float | None = None) -> str:
+    """A titled block, `width` em wide if given. Panels sit side by side for as long as they fit."""
+    style = "display:inline-block;vertical-align:top;margin:0.4em 1em 0 0;max-width:100%"
+    heading = f"<div><b>{title}</b></div>" if title else ""
+    return f'<div style="{style}{f";width:{width}em" if width else ""}">{heading}{lines(*parts)}</div>'
+
+
+def lines(*parts: str) -> str:
+    """Each part below the one before."""
+    return "".join(f"<div>{part}</div>" for part in parts)
+
+
+def grid(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """A plain table, for worked arithmetic and short lists."""
+
+    def row(cells: Iterable[object], tag: str) -> str:
+        inner = "".join(f'<{tag} style="padding:0.1em 0.45em">{cell}</{tag}>' for cell in cells)
+        return f'<tr style="background-color:transparent">{inner}</tr>'
+
+    body = "".join(row(cells, "td") for cells in rows)
+    style = "font-size:1em;margin:0;line-height:1.3"
+    return f'<table style="{style}"><thead>{row(header, "th")}</thead><tbody>{body}</tbody></table>'
+
+
+def clickable(table: str) -> str:
+    """Make a click on a heat table's cell press the explorer's `letter` and `position` buttons."""
+    script = (
+        "const cell = event.target.closest('td'), explorer = this.closest('.pssm-explorer');"
+        "const press = (name, n) => explorer.querySelectorAll(`.pssm-control-${name} button`)[n - 1].click();"
+        "if (cell && explorer) { press('letter', cell.parentNode.rowIndex); press('position', cell.cellIndex) }"
+    )
+    return f'<div onclick="{escape(script)}">{table}</div>'

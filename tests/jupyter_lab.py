@@ -1,0 +1,139 @@
+"""Drive real JupyterLab in headless Chromium. Shared by the browser tests and the benchmarks."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE = 120_000  # milliseconds; only a failure waits this long
+expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def serve(folder):
+    """Run `pssm-teach lab folder` with fresh settings, and yield its address and token."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, token = f"http://127.0.0.1:{port}", secrets.token_hex()
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
+    offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    offline += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with tempfile.TemporaryDirectory() as home:
+        settings = Path(home, "lab", "user-settings", "@jupyterlab", "apputils-extension")
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        private = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home, "JUPYTER_TOKEN": token}
+        command = [sys.executable, "-c", "from pssm_teach.cli import main; main()", "lab", folder]
+        log = Path(home, "log")
+        with log.open("w") as output:
+            server = subprocess.Popen([*command, *options, *offline], env=os.environ | private, stderr=output)
+        try:
+            for _ in range(PATIENCE // 100):
+                assert server.poll() is None, log.read_text()
+                try:
+                    urllib.request.urlopen(f"{address}/api").close()
+                    break
+                except OSError:
+                    time.sleep(0.1)
+            yield address, token
+        finally:
+            server.terminate()
+            server.wait()
+
+
+@contextmanager
+def jupyter_lab(folder):
+    """Yield a 1280x720 page showing the course as `pssm-teach lab folder` opens it."""
+    flags = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
+    with serve(folder) as (address, token), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(PATIENCE)
+        page.goto(f"{address}/?token={token}")
+        _await_kernel(page)
+        yield page
+        browser.close()
+
+
+def _await_kernel(page):
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+
+
+def command(page, name, **arguments):
+    """Run a JupyterLab command, such as notebook:run-all-cells or deck:start, to its end."""
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
+    )
+
+
+def open_notebook(page, name):
+    """Close the open notebook without saving, stop its kernel, and open another."""
+    page.evaluate(
+        """async () => {
+            const panel = jupyterapp.shell.currentWidget;
+            await panel.sessionContext.shutdown();
+            panel.context.model.dirty = false;
+            panel.dispose();
+        }"""
+    )
+    command(page, "docmanager:open", path=name)
+    _await_kernel(page)
+
+
+def go_to_cell(page, index):
+    """Make a cell the active one, which scrolls to it or, in slide mode, shows its slide."""
+    page.evaluate(
+        """async index => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.deselectAll();
+            notebook.activeCellIndex = index;
+            if (!document.body.dataset.jpDeckMode) await notebook.scrollToItem(index, 'start');
+        }""",
+        index,
+    )
+
+
+def cells(page):
+    """The open notebook's cells, as in its file."""
+    return page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+
+
+def show_explorer(page, number=0):
+    """Scroll to one of the notebook's live explorers, and return its locator."""
+    live = [n for n, cell in enumerate(cells(page)) if "widget-view" in str(cell.get("outputs"))]
+    go_to_cell(page, live[number])
+    explorer = page.locator(".jp-Cell.jp-mod-active .pssm-explorer")
+    expect(explorer.locator(".pssm-picture")).to_be_visible()
+    explorer.scroll_into_view_if_needed()
+    return explorer
+
+
+CUT_OFF = """() => {
+    const shown = [...document.querySelectorAll('.jp-Cell')].filter(cell => cell.matches('.jp-deck-mod-onscreen'));
+    if (!shown.length) return 'nothing is shown';
+    const top = shown[0].getBoundingClientRect().top, bottom = shown.at(-1).getBoundingClientRect().bottom;
+    if (top < -1 || bottom > innerHeight + 1) return `runs from ${Math.round(top)} to ${Math.round(bottom)} px`;
+    if (shown.some(cell => cell.getBoundingClientRect().right > innerWidth - 33)) return 'runs off the right edge';
+    const parts = '.jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller, .pssm-picture, mjx-container[display]';
+    const wide = shown.flatMap(cell => [...cell.querySelectorAll(parts)]).find(n => n.scrollWidth > n.clientWidth + 2);
+    return wide ? `too wide: ${wide.textContent.slice(0, 40)}` : '';
+}"""
+"""JavaScript that says what of the present slide does not fit the screen, or returns ''."""
