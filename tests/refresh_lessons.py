@@ -16,10 +16,10 @@ from pssm_teach.lessons import NOTEBOOKS
 SLIDE_RULES = {
     "": "left: 0 !important; width: calc(100vw - 66px) !important; --jp-code-font-size: 15px",
     ".jp-Notebook": "height: 100vh !important; top: 0 !important; width: 100% !important",
-    ".jp-WindowedPanel-outer": "padding: 8px 12px !important",
+    ".jp-WindowedPanel-outer": "padding: 8px 12px !important; box-sizing: border-box",
     ".jp-WindowedPanel-outer::after": "display: none !important",
     ".jp-WindowedPanel-inner": "height: auto !important",
-    ".jp-WindowedPanel-viewport": "position: static !important; transform: none !important; min-height: 0 !important",
+    ".jp-WindowedPanel-viewport": "position: static !important; transform: none !important; padding: 0 !important",
     ".jp-Cell": "zoom: 1.4; content-visibility: visible !important; padding: 2px 0 !important",
     ".jp-Cell:not(.jp-deck-mod-onscreen)": "display: none",
     ".jp-Collapser": "display: none",

@@ -24,7 +24,8 @@ def number(value: float, decimals: int = 2) -> str:
 class Table:
     """Labelled numbers, shaded blue above zero, orange below, and grey at minus infinity.
 
-    Columns are numbered from 1 unless labelled. Shades are translucent, so they suit any theme.
+    Columns are numbered from 1 unless labelled. Shades are translucent, so they suit any theme, and are
+    deepest at ±`scale`, by default the largest value.
     """
 
     values: Floats
@@ -32,6 +33,7 @@ class Table:
     columns: Sequence[str] = ()
     caption: str = ""
     decimals: int = 2
+    scale: float | None = None
 
     def _header(self) -> list[str]:
         return list(self.columns) or [str(column + 1) for column in range(self.values.shape[1])]
@@ -45,10 +47,10 @@ class Table:
         ]
         return "\n".join([self.caption, *lines])
 
-    def html(self, marked: Collection[tuple[int, int]] = (), scale: float | None = None) -> str:
-        """The table, with the `marked` (row, column) cells boxed. A value of ±`scale` gets the full shade."""
+    def html(self, marked: Collection[tuple[int, int]] = ()) -> str:
+        """The table, with the `marked` (row, column) cells boxed."""
         finite = np.isfinite(self.values)
-        scale = scale or np.abs(self.values[finite]).max(initial=0) or 1
+        scale = self.scale or np.abs(self.values[finite]).max(initial=0) or 1
         depths = (0.6 * np.minimum(np.abs(self.values) / scale, 1)).round(6).tolist()
         padding = "padding:0.1em 0.35em" if self.values.shape[1] <= 16 else "padding:0.1em 0.2em"
 

@@ -70,18 +70,19 @@ class Matrix:
         arrays: dict[str, Any] = {k: np.flip(v) for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)
 
-    def _describe(self) -> tuple[str, int]:
-        """What the cells hold, and how many decimals they deserve unless all are whole."""
+    def _describe(self) -> tuple[str, int, float | None]:
+        """What the cells hold, how many decimals they deserve, and the value that gets the deepest shade."""
         raise NotImplementedError
 
     def table(self, decimals: int | None = None) -> Table:
         """The labelled heat table that Jupyter shows, with a choice of decimals."""
-        kind, usual = self._describe()
+        kind, usual, scale = self._describe()
         return Table(
             self.values,
             rows=self.alphabet.letters,
             caption=f"{self.name}: {kind}" if self.name else kind,
             decimals=usual if decimals is None else decimals,
+            scale=scale,
         )
 
     def __repr__(self) -> str:

@@ -92,8 +92,8 @@ class Counts(Matrix):
         motif.name = self.name
         return motif
 
-    def _describe(self) -> tuple[str, int]:
-        return "counts", 2 if (self.values % 1).any() else 0
+    def _describe(self) -> tuple[str, int, float | None]:
+        return "counts", 2 if (self.values % 1).any() else 0, None
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -202,10 +202,10 @@ class Probabilities(Matrix):
 
         return PositionWeightMatrix(self.alphabet.letters, self._by_letter())
 
-    def _describe(self) -> tuple[str, int]:
+    def _describe(self) -> tuple[str, int, float | None]:
         # A rare letter must not look like an impossible one.
         smallest = self.values[self.values > 0].min()
-        return "probabilities", 2 if smallest >= 0.005 else 3 if smallest >= 0.0005 else 4
+        return "probabilities", 2 if smallest >= 0.005 else 3 if smallest >= 0.0005 else 4, 1
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -258,6 +258,8 @@ class Scores(Matrix):
         bits = replace(self, values=self.values / per_bit(self.unit or "bits"))
         return PositionSpecificScoringMatrix(self.alphabet.letters, bits._by_letter())
 
-    def _describe(self) -> tuple[str, int]:
+    def _describe(self) -> tuple[str, int, float | None]:
         whole = (self.values == np.round(self.values)).all()
-        return f"scores in {self.unit}" if self.unit else "scores", 0 if whole else 2
+        # Shades keep one scale, the score of a certain letter, so that a flat matrix looks flat.
+        certain = np.log2(self.alphabet.size) * per_bit(self.unit) if self.unit else None
+        return f"scores in {self.unit}" if self.unit else "scores", 0 if whole else 2, certain

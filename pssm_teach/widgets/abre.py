@@ -26,5 +26,4 @@ def score_table(title: str, scores: Scores, cell: tuple[int, int]) -> str:
     """A clickable heat table with `cell` boxed, under the scores of both example words."""
     words = "".join(f"&emsp;{word} <b>{number(scores.score(word))}</b>" for word in (TYPICAL, UNSEEN))
     heading = f'<div style="margin-top:0.3em"><b>{title}</b><span style="float:right">{words}</span></div>'
-    # The shades keep one scale, so that a flat matrix looks flat.
-    return heading + clickable(replace(scores.table(2), caption="").html([cell], scale=4))
+    return heading + clickable(replace(scores.table(2), caption="").html([cell]))
