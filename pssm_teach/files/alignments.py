@@ -49,7 +49,8 @@ def _interleaved(pieces: Pieces, kind: str) -> list[Record]:
         if len(rest) != 1:
             raise BadFile(number, f"expected a name and its aligned letters, not {line[:40]!r}.")
         first = next(iter(parts), name)
-        if name != first and len(parts.get(name, ())) != len(parts[first]) - 1:
+        in_turn = name == first or len(parts.get(name, ())) == len(parts[first]) - 1
+        if not in_turn or last_line.get(name) == number - 1:
             raise BadFile(number, f"{name} must occur once in every block of the alignment.")
         parts.setdefault(name, []).append(letters_of(rest[0].replace("~", "-").replace("_", "-"), number))
         last_line[name] = number

@@ -6,7 +6,7 @@ import csv
 import re
 from typing import NamedTuple
 
-_PUNCTUATION = str.maketrans({"−": "-", "–": "-", "∞": "inf"} | dict.fromkeys('[]|:="', " "))
+_PUNCTUATION = str.maketrans({"−": "-", "–": "-", "∞": "inf"} | dict.fromkeys('[]|="', " "))
 _SPACED_DECIMALS = re.compile(r'[^,"]*+(?:(?<=\d),\d[^\s,"]*+(?:\s[^,"]*+|$))+')
 
 
@@ -33,14 +33,19 @@ def split_row(line: int, text: str) -> Row:
         fields = next(csv.reader([bare], delimiter=separator)) if quoted else bare.split(separator)
         holes = [column for column, field in enumerate(fields) if not field.strip()]
         bare = " ".join(fields)
+    if ":" in bare:
+        bare = re.sub(r"(?<!\d):|:(?!\d)", " ", bare)  # "A:" is a label; 12:30 in a title stays text
     cells = bare.translate(_PUNCTUATION).split()
     return Row(line, text, cells, list(map(number, cells)), holes)
 
 
 def number(cell: str) -> float | None:
-    if cell.isalpha() or "_" in cell:  # float() would take "nan" and "1_0"
+    """The value of a cell such as 0.5, 0,5, 50% or -inf, or None."""
+    if cell.lstrip("+").isalpha() or "_" in cell:  # float() would take "nan" and "1_0"
         return None
     try:
-        return float(cell[:-1].replace(",", ".")) / 100 if cell[-1] == "%" else float(cell.replace(",", "."))
+        return (
+            float(cell[:-1].replace(",", ".")) / 100 if cell.endswith("%") else float(cell.replace(",", "."))
+        )
     except ValueError:
         return None

@@ -64,8 +64,8 @@ def _names(motifs: list[Any]) -> list[str]:
 
 
 def _exact(values: Any) -> str:
-    """Numbers with every digit needed to read them back, and no exponents."""
-    return " ".join(np.format_float_positional(value, trim="-") for value in values)
+    """Numbers to 14 significant digits, without the exponents that some readers refuse."""
+    return " ".join(np.format_float_positional(value, 14, fractional=False, trim="-") for value in values)
 
 
 def _jaspar(motifs: list[Counts | Probabilities]) -> Iterator[str]:
@@ -102,9 +102,11 @@ def _meme(given: list[Counts | Probabilities]) -> Iterator[str]:
         yield f"\nMOTIF {title}"
         if title != name:
             yield f"# name: {name}"
-        sites = None if motif.n_sites is None else max(1, round(motif.n_sites.max()))
-        if sites is None or (motif.n_sites != sites).any():
-            yield f"# sites per position: {'unknown' if sites is None else _exact(motif.n_sites)}"
+        sites = 0 if motif.n_sites is None else max(1, round(motif.n_sites.max()))
+        if motif.n_sites is None:
+            yield "# sites per position: unknown"
+        elif np.abs(motif.n_sites - sites).max() > 1e-9:
+            yield f"# sites per position: {_exact(motif.n_sites)}"
         stated = f" nsites= {sites}" if sites else ""
         yield f"letter-probability matrix: alength= {alphabet.size} w= {motif.width}{stated} E= 0"
         yield from map(_exact, motif.values.T)

@@ -13,7 +13,7 @@ _FORMATS = {
     "FASTQ": (r"@.*\n.*\n\+", "Convert it to FASTA, for example with Bio.SeqIO.convert."),
     "EMBL or UniProt": (r"SQ   sequence ", "Convert it to FASTA, for example with Bio.SeqIO.convert."),
     "HTML, XML or RTF": (r"<[?!]\w|<html|\{\\rtf", "Use the plain-text version, such as meme.txt."),
-    "FASTA": (r">.*\n\s*+[A-Z.*-]{3}[A-Z.* -]*+$", "Read it with read_sequences."),
+    "FASTA": (r">.*\n\s*+[A-Z.*-]{10,}+[ \t]*$", "Read it with read_sequences."),
 }
 _MARK = re.compile("^[ \t]*+(?:" + "|".join(f"({mark})" for mark, _ in _FORMATS.values()) + ")", re.M | re.I)
 

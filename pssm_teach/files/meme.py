@@ -43,10 +43,12 @@ def read_meme(lines: Iterable[tuple[int, str]]) -> list[Matrix]:
             rows.append((at, line))
         elif section == "background" and re.match(r"\S\s+[\d.]", line):
             background += line.split()
-        elif section == "alphabet" and not line.startswith("END ALPHABET"):
+        elif line.startswith("END ALPHABET"):
+            section, letters = "", sorted(letters)
+        elif section == "alphabet":
             core = re.sub(r'"[^"]*"', "", line)
             if "=" not in core and not core.startswith("*"):
-                letters[:] = sorted(letters + [part.strip()[:1].upper() for part in core.split("~")])
+                letters += [part.strip()[:1].upper() for part in core.split("~")]
         elif re.match(r"MOTIF\b|(?i:motif(\s+\S+){1,2}$)", line) and not line.endswith("Description"):
             section, name = "", " ".join(re.split(r"\swidth =", line)[0].split()[1:])
             motifs.append(_Motif(at, name, letters, background))
@@ -62,7 +64,7 @@ def read_meme(lines: Iterable[tuple[int, str]]) -> list[Matrix]:
             section, background = "background", []
         elif section == "matrix" and re.search(r"\s\d*\.\d+\s+\d*\.\d+$", line):
             rows.append((at, line))  # a damaged row, to be reported
-        else:
+        elif section != "background" or background:
             section = ""
     if not motifs:
         raise BadFile(None, "this MEME file has no MOTIF line. Is it truncated, or was no motif found?")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,12 @@ from .tables import Table, bare_readings, find_tables, has_even_totals, labelled
 from .text import BadFile, File, chunks, filled_lines, naming
 
 MAX_TEXT = 30_000_000
+MAX_LINES = 600_000
 
+_JASPAR = re.compile(
+    r"(?m)^>(.*[\w)]) *\n" + "".join(rf"{letter} *\[ *+([0-9][0-9. ]*+)\]\s*+" for letter in DNA.letters)
+)
+_THOUSANDS = re.compile(r"[1-9]\d?\d?[.,]\d{3}")
 _HOMER = re.compile(r">[A-Za-z]+\t([^\t]+)\t-?\d")  # consensus, name, threshold
 _CAPTION = re.compile(r"(?:(.*): )?(counts|probabilities|scores)(?: in (bits|half-bits|third-bits|nats))?")
 
@@ -29,6 +35,10 @@ def read_motifs(path: File) -> list[Matrix]:
     """
     with naming(path):
         text = "".join(piece for _, piece in chunks(path, MAX_TEXT))
+        if text.count("\n") > MAX_LINES:
+            raise BadFile(None, f"it has over {MAX_LINES:,} lines, the limit for motifs. Split it.")
+        if library := _jaspar_library(text):
+            return library
         lines = filled_lines([(1, text)])
         if recognise(text, "MEME"):
             return read_meme(lines)
@@ -43,6 +53,26 @@ def read_motifs(path: File) -> list[Matrix]:
         tables = [table for table, _ in filled]
         grids = _bare_values(tables) if tables[0].is_bare else map(labelled_values, tables)
         return [_matrix(table, title, *grid) for (table, title), grid in zip(filled, grids)]
+
+
+def _jaspar_library(text: str) -> list[Matrix]:
+    """A short cut that parses all of a tidy JASPAR file's numbers at once. Empty for any other text."""
+    parts = _JASPAR.split(text)
+    if len(parts) == 1 or any(parts[::6]):
+        return []
+    names = parts[1::6]
+    del parts[::6], parts[::5]
+    try:
+        numbers = np.loadtxt([" -1 ".join([*parts, ""])])  # -1 marks the end of each row
+    except ValueError:
+        return []
+    ends = np.flatnonzero(numbers < 0) + 1
+    widths = np.diff(ends, prepend=0).reshape(-1, 4)
+    grids = [numbers[start:end] for start, end in pairwise([0, *ends[3::4].tolist()])]
+    largest = np.maximum.reduceat(numbers, ends[::4] - widths[:, 0])
+    if (widths != widths[:, :1]).any() or not 1 < largest.min() <= largest.max() < np.inf:
+        return []  # damaged, or perhaps probabilities
+    return [Counts(grid.reshape(4, -1)[:, :-1], DNA, " ".join(n.split())) for n, grid in zip(names, grids)]
 
 
 def _headers(table: Table) -> list[tuple[int, str]]:
@@ -65,9 +95,10 @@ def _check_complete(tables: list[Table], end: Table, tagged: bool) -> None:
         if table.rows and (table.is_bare != is_bare or (is_bare and has_header and not headers)):
             line, text = table.notes[0] if table.notes else table.rows[0][:2]
             raise BadFile(line, f"{text[:40]!r} does not belong in the matrix. Correct or remove it.")
-    if tagged and any(table.notes for table in tables):
-        closing = "".join(text.strip()[:2] + " " for _, text in end.notes)
-        if not re.search("XX|//", closing) or re.search("//[^/]*(AC|ID)[^/]*$", closing):
+    if tagged and any(text.startswith(("AC", "ID", "DE", "XX")) for _, text in filled[-1].notes):
+        tags = [text.strip()[:2] for _, text in end.notes]
+        marks = [tag for tag in tags if tag in ("AC", "ID", "//")]
+        if not (marks[-1] == "//" if marks else "XX" in tags):
             line = (end.notes or filled[-1].rows)[-1][0]
             raise BadFile(line, "the last TRANSFAC record has no closing '//'. Is the file truncated?")
 
@@ -87,7 +118,9 @@ def _title(table: Table, tagged: bool) -> str:
     if uniprobe := re.search(r"(?m)^(?:Gene|Protein):\s*(\S+)", notes):
         return uniprobe[1]
     first = notes.partition("\n")[0]
-    return "" if re.search(r"1[\s\",;]+[A-Za-z_ ]*2\b", first) else first.lstrip("# ")  # "pos1, pos2, ..."
+    return (
+        "" if re.search(r"1[\s\",;]+[A-Za-z_ ]*2\b", first[:200]) else first.lstrip("# ")
+    )  # "pos1, pos2, ..."
 
 
 def _bare_values(tables: list[Table]) -> list[tuple[Floats, Alphabet]]:
@@ -128,13 +161,8 @@ def _matrix(table: Table, title: str, values: Floats, alphabet: Alphabet) -> Mat
             return Probabilities(values, alphabet, name)
     except ValueError as error:
         raise BadFile(table.rows[0].line, f"in motif {name!r}: {error}") from None
-    mark = "[.,]" if ";" in text else ","
-    thousands = (
-        [c for row in table.rows for c in row.cells if re.fullmatch(rf"[1-9]\d?\d?{mark}\d{{3}}", c)]
-        if "," in text or ";" in text
-        else []
-    )
-    if thousands and len(thousands) >= np.count_nonzero(values % 1) and not has_even_totals(values):
-        line = next(row.line for row in table.rows if thousands[0] in row.cells)
-        raise BadFile(line, f"is {thousands[0]} a fraction or thousands? Save without thousands separators.")
+    marked = [] if "[" in text else [c for row in table.rows for c in row.cells if "." in c or "," in c]
+    if marked and all(map(_THOUSANDS.fullmatch, marked)) and not has_even_totals(values):
+        line = next(row.line for row in table.rows if marked[0] in row.cells)
+        raise BadFile(line, f"is {marked[0]} a fraction or thousands? Save without thousands separators.")
     return counts

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from ..alphabets import infer_alphabet
 from ..sites import text_of
 from .formats import recognise
-from .text import BadFile, File, chunks, filled_lines, naming
+from .text import COMMENT, BadFile, File, chunks, filled_lines, naming
 
 Sequences: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Iterable[Any]
 Record: TypeAlias = tuple[int, str, str]  # line number, header, letters
@@ -168,7 +168,7 @@ def _genbank(pieces: Pieces) -> Iterator[Record]:
         elif line.lstrip().startswith("LOCUS "):
             if start:
                 break
-            if not (locus := re.match(r" *LOCUS +(\S+).*? (\d{1,12}) (bp|aa)\b", line)):
+            if not (locus := re.match(r" *LOCUS +(\S++).*? (\d{1,12}) (bp|aa)\b", line)):
                 raise BadFile(number, "this LOCUS line lacks a name or a length.")
             start, name, length = number, locus[1], int(locus[2])
         elif in_sequence:
@@ -184,7 +184,7 @@ def _genbank(pieces: Pieces) -> Iterator[Record]:
 
 
 def _one_per_line(pieces: Pieces) -> Iterator[Record]:
-    rows = ((n, line.strip(' \t,;"')) for n, line in filled_lines(pieces) if not line.startswith("#"))
+    rows = ((n, line.strip(' \t,;"')) for n, line in filled_lines(pieces) if not COMMENT.match(line))
     rows = (row for row in rows if row[1])
     top = list(islice(rows, 10_000))
     if top and _HEADING.fullmatch(top[0][1]):
@@ -194,6 +194,9 @@ def _one_per_line(pieces: Pieces) -> Iterator[Record]:
     texts = [text for _, text in top]
     if len(top) > 2 and {*map(len, texts[:-1])} in ({60}, {70}, {80}) and len(texts[-1]) < len(texts[0]):
         raise BadFile(top[0][0], "is this one wrapped sequence, or several? Put a '>name' line above each.")
+    is_word = re.search("(?i)[EFILOPQ]", texts[0]) and not infer_alphabet(texts[:1]).is_nucleotide
+    if is_word and len(top) > 2 and re.fullmatch("(?i)[ACGTUN-]+", "".join(texts[1:20])):
+        raise BadFile(top[0][0], f"{texts[0][:40]!r} looks like a title. Remove it, or start it with '#'.")
     for number, line in chain(top, rows):
         if re.search(r"[\s,;]", line):
             raise BadFile(
@@ -201,7 +204,4 @@ def _one_per_line(pieces: Pieces) -> Iterator[Record]:
                 f"{line[:40]!r} is not one sequence. Give FASTA, GenBank or one sequence a line, with no "
                 "titles or names. Read a matrix with read_motifs.",
             )
-        if number == top[0][0] and len(top) > 2 and re.search("(?i)[EFILOPQ]", line):
-            if infer_alphabet(texts[1:20]).is_nucleotide and not infer_alphabet([line]).is_nucleotide:
-                raise BadFile(number, f"{line[:40]!r} looks like a title. Remove it, or start it with '#'.")
         yield number, "", letters_of(line, number)

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import mode
 
 import numpy as np
 
 from ..alphabets import DNA, GAPS, PROTEIN, RNA, Alphabet, Floats
 from .cells import Row, split_row
-from .text import BadFile
+from .text import COMMENT, BadFile
 
 _TAG = re.compile(r"\s*(//|XX\s*$|(?!PO)[A-Z]{2}[ \t])")  # a TRANSFAC line other than the matrix's heading
 _TOTAL = re.compile(r"(?i)(totals?|sums?|Σ)$")
@@ -24,10 +25,7 @@ class Table:
     notes: list[tuple[int, str]] = field(default_factory=list)
     heading: Row | None = None
     rows: list[Row] = field(default_factory=list)
-
-    @property
-    def has_letter_columns(self) -> bool:
-        return self.heading is not None and _names_letters(self.heading)
+    has_letter_columns: bool = False
 
     @property
     def is_bare(self) -> bool:
@@ -48,8 +46,8 @@ def _letter(row: Row) -> str:
 
 
 def _names_letters(row: Row) -> bool:
-    letters = {cell.upper() for cell in row.cells}
-    return letters >= set("ACG") and not letters.isdisjoint("TU") and set(row.values) == {None}
+    letters = [cell.upper() for cell in row.cells if len(cell) == 1]
+    return len(set(letters) & set("ACGTU")) >= 3 and len(set(letters)) == len(letters) and not _numbers(row)
 
 
 def _numbers(row: Row) -> list[float]:
@@ -66,33 +64,39 @@ def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
     tables = [Table()]
     for number, text in lines:
         table = tables[-1]
-        is_note = text.lstrip(' \t"').startswith((">", "#")) or (tagged and _TAG.match(text))
+        is_note = text.lstrip(' \t"').startswith(">") or COMMENT.match(text) or (tagged and _TAG.match(text))
         row = None if is_note else split_row(number, text)
-        if row and (not row.cells or re.fullmatch(r"(?i)\W*(letter|position|)\W*", text)):
+        if row and not (
+            row.cells
+            and (_numbers(row) or re.search(r"\w", text) and row.cells not in (["letter"], ["position"]))
+        ):
             continue  # an empty row, a rule, or the name of a pandas index
         if row and table.rows and _TOTAL.match(row.cells[0]):
             continue
-        if row and _is_data(row):
+        if row and _is_data(row, table):
             if table.rows and _starts_anew(table, row):
                 tables.append(table := Table())
             table.rows.append(row)
             if len(table.rows) == 2 and not table.heading and _letter(row) and not _letter(table.rows[0]):
                 table.heading = table.rows.pop(0)
             continue
-        if text.lstrip().startswith("#") and table.rows:
+        if COMMENT.match(text) and table.rows:
             continue
         if table.rows or table.heading:
             tables.append(table := Table())
         if row and _names_letters(row):
-            table.heading = row
+            table.heading, table.has_letter_columns = row, True
         else:
             table.notes.append((number, text))
     return tables + [Table()] * bool(tables[-1].rows or tables[-1].heading)
 
 
-def _is_data(row: Row) -> bool:
+def _is_data(row: Row, table: Table) -> bool:
     texts = row.values.count(None)
     numbers = len(row.values) - texts
+    above = table.rows[-1] if table.rows else table.heading
+    if above and numbers >= 2 and len(row.cells) == len(above.cells):
+        return True  # perhaps with a damaged cell, to be reported
     if row.values[0] is not None or _letter(row):
         return numbers > texts or (numbers == texts == 1 and bool(_letter(row)))
     is_heading = texts == 1 and re.match(r"(?i)pos|p[o0]$|letter|base|nuc", row.cells[0])
@@ -109,24 +113,26 @@ def _starts_anew(table: Table, row: Row) -> bool:
     return len(table.rows) == 4 and len(table.rows[0].cells) > 5 and row.line > table.rows[-1].line + 1
 
 
-def _grid(rows: list[Row], labelled: bool) -> Floats:
-    """The rows' numbers. Text may stand only before them (if `labelled`) or after them (a consensus)."""
+def _grid(rows: list[Row], labelled: bool, remarks: bool = False) -> Floats:
+    """The rows' numbers, which may have a label before them, and a consensus letter or remarks after."""
     grid = [_numbers(row) for row in rows]
+    usual = mode(map(len, grid))
     for row, numbers in zip(rows, grid):
         start = int(labelled and row.values[0] is None)
-        if row.values[start : start + len(numbers)] != numbers or (
-            len(row.cells) > start + len(numbers) and not re.fullmatch("[A-Za-z]", row.cells[-1])
+        rest = "".join(row.cells[start + len(numbers) :])
+        if row.values[start : start + len(numbers)] != numbers or not (
+            remarks or re.fullmatch("[A-Za-z]?", rest)
         ):
             cell = row.cells[row.values.index(None, start)]
             raise BadFile(row.line, f"{cell[:30]!r} is not a number. Correct it.")
         if row.holes != rows[0].holes:
             line = row.line if len(row.holes) > len(rows[0].holes) else rows[0].line
             raise BadFile(line, "a cell of this row is empty. Write 0 if that is what it means.")
-        if len(numbers) != len(grid[0]):
+        if len(numbers) != usual:
             raise BadFile(
                 row.line,
-                f"this row has {len(numbers)} numbers, but line {rows[0].line} has {len(grid[0])}. "
-                "Is a cell empty, or the file truncated?",
+                f"{row.text[:60]!r} has {len(numbers)} numbers where other rows have {usual}. "
+                "Is a cell wrong or empty, or the file truncated?",
             )
         if "[" in row.text and "]" not in row.text:
             raise BadFile(row.line, "this row has no closing ']'. Is the file truncated?")
@@ -147,9 +153,9 @@ def _in_letter_order(labels: list[str], values: Floats, line: int) -> tuple[Floa
 def labelled_values(table: Table) -> tuple[Floats, Alphabet]:
     """Letters × positions, from a table whose rows or columns are labelled with letters."""
     rows, heading = table.rows, table.heading
-    values = _grid(rows, labelled=True)
     if heading and table.has_letter_columns:
-        return _letter_columns(heading, rows, values)
+        return _letter_columns(heading, rows)
+    values = _grid(rows, labelled=True)
     above = heading or (
         split_row(*table.notes[-1]) if table.notes and ">" not in table.notes[-1][1] else None
     )
@@ -163,15 +169,19 @@ def labelled_values(table: Table) -> tuple[Floats, Alphabet]:
     return _in_letter_order(list(map(_letter, rows)), values, rows[-1].line)
 
 
-def _letter_columns(heading: Row, rows: list[Row], values: Floats) -> tuple[Floats, Alphabet]:
+def _letter_columns(heading: Row, rows: list[Row]) -> tuple[Floats, Alphabet]:
     columns = [n for n, cell in enumerate(heading.cells) if re.fullmatch(r"[A-Za-z*-]", cell)]
     labels = [cell.upper() for cell in heading.cells[columns[0] : columns[-1] + 1]]
-    spare, after = values.shape[1] - len(labels), len(heading.cells) - 1 - columns[-1]
-    numbered = int(rows[0].values[0] is not None and (columns[0] > 0 or spare > after))
+    before, after = columns[0], len(heading.cells) - 1 - columns[-1]
+    values = _grid(rows, labelled=True, remarks=after > 0)
+    spare = values.shape[1] - len(labels)
+    in_order = len(rows) > 1 and rows[0].values[0] is not None and _counts_up(values[:, 0].tolist())
+    numbered = int(
+        spare > after or (before > 0 and (spare > 0 and rows[0].values[0] is not None or in_order))
+    )
     if not 0 <= spare - numbered <= after:
-        raise BadFile(
-            rows[0].line, f"the {values.shape[1]} numbers here do not fit the heading on line {heading.line}."
-        )
+        cause = f"the {values.shape[1]} numbers here do not fit the heading on line {heading.line}."
+        raise BadFile(rows[0].line, cause)
     for row, (previous, position) in zip(rows[1:], pairwise(values[:, 0].tolist())) if numbered else ():
         if not _counts_up([previous, position]):
             raise BadFile(row.line, f"position {position:g} follows {previous:g}. Is a row missing?")
@@ -181,6 +191,10 @@ def _letter_columns(heading: Row, rows: list[Row], values: Floats) -> tuple[Floa
 def bare_readings(table: Table) -> dict[str, Floats]:
     """The ways to see unlabelled numbers as DNA: with A, C, G and T as its "rows" or as its "columns"."""
     grid, readings = _grid(table.rows, labelled=False), {}
+    for line, note in table.notes[-1:]:  # such as "freq_A, freq_T, freq_G, freq_C"
+        order = "".join(re.findall("(?<![A-Za-z])[ACGT](?![A-Za-z])", note))
+        if order != "ACGT" == "".join(sorted(order)):
+            raise BadFile(line, f"is the letter order {order}? Label the rows or columns with plain letters.")
     for way, values in (("rows", grid), ("columns", grid.T)):
         if len(values) == 5 and values.shape[1] > 1 and values[0, 0] in (0, 1) and _counts_up(values[0]):
             values = values[1:]

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ File: TypeAlias = str | PathLike[str]
 
 CHUNK = 1 << 20
 ANY_GZIP_MAY_HOLD = 300_000_000  # beyond this, at most 100 times its own size; real genomes give about 4
+COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #N/A or #DIV/0! is a damaged cell
 
 
 class BadFile(ValueError):

@@ -1,0 +1,61 @@
+import pytest
+
+import pssm_teach as pt
+from pssm_teach import datasets
+
+
+@pytest.mark.parametrize(
+    "name, loader, count",
+    [
+        ("crp_fragments", datasets.crp_fragments, 24),
+        ("helix_turn_helix", datasets.helix_turn_helix, 30),
+        ("lipocalins", datasets.lipocalins, 10),
+        ("prenyltransferases", datasets.prenyltransferases, 80),
+        ("ecoli_lexa", datasets.ecoli_genome, 20),
+    ],
+)
+def test_every_known_site_is_the_slice_it_names(name, loader, count):
+    sequences, sites = loader(), datasets.known_sites(name)
+    assert len(sites) == count
+    for row in sites.itertuples():
+        found = sequences[row.sequence][row.start : row.end].upper()
+        assert row.site == (pt.reverse_complement(found) if getattr(row, "strand", "+") == "-" else found)
+
+
+def test_lexa_places_name_the_lexa_sites():
+    places = datasets.known_sites("ecoli_lexa")
+    assert dict(zip(places["name"], places["site"])) == {
+        k: v.upper() for k, v in datasets.lexa_sites().items()
+    }
+
+
+@pytest.mark.parametrize(
+    "loader, count, length",
+    [
+        (datasets.crp_sites, 49, 22),
+        (datasets.lexa_sites, 19, 20),
+        (datasets.crp_fragments, 18, 105),
+        (datasets.ecoli_genome, 1, 4_639_675),
+        (datasets.arabidopsis_upstream, 7154, 500),
+        (datasets.fn3, 98, 117),
+        (datasets.rrm, 79, 80),
+        (datasets.globins, 56, 231),
+    ],
+)
+def test_sizes(loader, count, length):
+    assert [len(text) for text in loader().values()] == [length] * count
+
+
+def test_fn3_has_63_columns_without_gaps():
+    assert sum("-" not in column for column in zip(*datasets.fn3().values())) == 63
+
+
+def test_matrices():
+    assert datasets.abre().n_sites.tolist() == [47] * 9
+    names = {counts.name for counts in datasets.jaspar_plants()}
+    assert len(names) == 927 and "MA0570.3 ABF1" in names
+
+
+def test_an_unknown_set_lists_the_known_ones():
+    with pytest.raises(ValueError, match="'hth'.*helix_turn_helix"):
+        datasets.known_sites("hth")
