@@ -24,7 +24,7 @@ MEME = (
     "MOTIF M1 one\nletter-probability matrix: alength= 4 w= 3 nsites= 10.5 E= 0\n" + SHARES
 )
 BLOCK = 'ALPHABET "DNA" DNA-LIKE\nA "a ~ b" ~ T\nC ~ G\nN "Any" = ACGT\nEND ALPHABET'
-SHEET = 'My motif;;;\n;;;\n"";1;2;3;;\n"t";0,2;0,1;0,6;\n"g";0;0,8;0,1;\n\n"c";0,1;0,1;0,2\n"a";0,7;0;0,1\nTotal;1;1;1\n'
+SHEET = 'My motif;;\n;;\n"";1;2;3;;\n"t";0,2;0,1;0,6;\n"g";0;0,8;0,1;\n\n"c";0,1;0,1;0,2\n"a";0,7;0;0,1\nTotal;1;1;1\n'
 READABLE = [
     (JASPAR, pt.Counts, "M1.1 one"),
     (JASPAR.replace(" ", "\t").lower(), pt.Counts, "m1.1 one"),
@@ -51,6 +51,12 @@ READABLE = [
     (CIS_BP, pt.Probabilities, "M1 one"),
     ("Protein: one\tSeed k-mer: AGT\tEnrichment Score: 0.49\n" + UNIPROBE, pt.Probabilities, "one"),
     ("one_primary\n\n" + UNIPROBE, pt.Probabilities, "one_primary"),
+    ("1 AG.T 0.4\nEnrichment score matrix\nA: -1\nProbability matrix\n" + UNIPROBE, pt.Probabilities, "file"),
+    (
+        "//\nNA M1\nP0 A C G T cons inf\n1 7 1 0 2 A 0.8\n2 0 1 8 1 G 1.1\n3 1 2 1 6 T 0.4\n//",
+        pt.Counts,
+        "M1",
+    ),
     (SHEET, pt.Probabilities, "My motif"),
     (MEME, pt.Probabilities, "M1 one"),
     (MEME.replace("ALPHABET= ACGT", BLOCK), pt.Probabilities, "M1 one"),
@@ -81,6 +87,10 @@ def test_one_matrix_in_many_forms(read, text, kind, name):
 @pytest.mark.parametrize("text", [JASPAR, TRANSFAC, CIS_BP, UNIPROBE, MEME, SHEET, ">x\n" + COLUMNS])
 def test_several_matrices(read, text):
     assert [motif.consensus for motif in read(text * 3)] == ["AGT"] * 3
+
+
+def test_comments_can_be_titles(read):
+    assert [motif.name for motif in read(f"# a\n{UNIPROBE}# b\n{UNIPROBE}")] == ["a", "b"]
 
 
 def test_the_plant_library_by_both_routes_and_by_biopython(read):
@@ -168,6 +178,8 @@ def test_protein_transfac_in_another_order(read):
         ("A,C,G,T\n1,2,3,4\n#DIV/0!,2,3,4\n1,2,3,4\n", "line 3: "),
         ("A;C;G;T\n1.200;3;5;7\n900;100;15;200\n", "line 2: .*thousands"),
         ("f_A f_T f_G f_C\n" + COLUMNS, "line 1: .*order ATGC"),
+        (("1 " + "0 " * 19 + "\n") * 4, "line 1: .*label the rows or columns"),
+        (JASPAR.replace("8", "1e308"), "line 4: .*too large"),
         (COLUMNS + "\n" + COLUMNS, "line 5: .*new motif"),
         (">a\n" + COLUMNS + "oops\n" + COLUMNS, "line 5: 'oops'"),
         (SHARES.replace("0.8", "0.08"), "line 1: .*position 2 total 0.28"),
@@ -198,7 +210,7 @@ def test_a_cut_file_is_refused_or_gives_whole_matrices(read, text):
 
 
 @pytest.mark.filterwarnings("ignore:.*without a matrix")
-def test_damaged_files_give_only_clear_errors(read, rounds=1500):
+def test_damaged_files_give_only_clear_errors(read):
     rng = random.Random(0)
     seeds = [text for text, _, _ in READABLE] + [
         ">a b\nACGT\nAC\n>c\nACGTAC\n",
@@ -218,7 +230,7 @@ def test_damaged_files_give_only_clear_errors(read, rounds=1500):
         "//",
         "XX",
     ]
-    for _ in range(rounds):
+    for _ in range(1500):
         text = rng.choice(seeds)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(text) + 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..alphabets import DNA, Alphabet, Floats
 from ..matrices import Counts, Matrix, Probabilities, Scores
 from .formats import recognise
 from .meme import read_meme
-from .tables import Table, bare_readings, find_tables, has_even_totals, labelled_values
+from .tables import LARGEST, Table, bare_readings, find_tables, has_even_totals, labelled_values
 from .text import BadFile, File, chunks, filled_lines, naming
 
 MAX_TEXT = 30_000_000
@@ -42,6 +42,10 @@ def read_motifs(path: File) -> list[Matrix]:
         lines = filled_lines([(1, text)])
         if recognise(text, "MEME"):
             return read_meme(lines)
+        if "Enrichment score matrix" in text and text.count("Probability matrix") == 1:
+            # UniPROBE's long form gives the same motif as energies and enrichments first.
+            lines = dropwhile(lambda line: "Probability matrix" not in line[1], lines)
+            next(lines)
         tagged = bool(re.search(r"(?m)^ *(XX|//|P[O0]\s+[A-Z]\s.*)\s*$", text[:100_000]))
         *tables, end = find_tables(lines, tagged)
         _check_complete(tables, end, tagged)
@@ -70,7 +74,7 @@ def _jaspar_library(text: str) -> list[Matrix]:
     widths = np.diff(ends, prepend=0).reshape(-1, 4)
     grids = [numbers[start:end] for start, end in pairwise([0, *ends[3::4].tolist()])]
     largest = np.maximum.reduceat(numbers, ends[::4] - widths[:, 0])
-    if (widths != widths[:, :1]).any() or not 1 < largest.min() <= largest.max() < np.inf:
+    if (widths != widths[:, :1]).any() or not 1 < largest.min() <= largest.max() <= LARGEST:
         return []  # damaged, or perhaps probabilities
     return [Counts(grid.reshape(4, -1)[:, :-1], DNA, " ".join(n.split())) for n, grid in zip(names, grids)]
 
@@ -113,8 +117,8 @@ def _title(table: Table, tagged: bool) -> str:
         tags = dict(re.findall(r"(?m)^(AC|ID|NA|DE)[ \t]+(.*)", notes.rpartition("//\n")[2]))
         words = [tags.get("AC"), tags.get("ID") or tags.get("NA") or tags.get("DE")]
         return " ".join(dict.fromkeys(filter(None, words)))
-    if cis_bp := dict(re.findall(r"(?m)^(Motif|TF Name)[\t,;](.*)", notes)):
-        return " ".join(filter(None, [cis_bp.get("Motif"), cis_bp.get("TF Name")]))
+    if cis_bp := dict(re.findall(r"(?m)^(Motif|(?:TF|RBP) Name)[\t,;](.*)", notes)):
+        return " ".join(filter(None, map(cis_bp.get, ["Motif", "TF Name", "RBP Name"])))
     if uniprobe := re.search(r"(?m)^(?:Gene|Protein):\s*(\S+)", notes):
         return uniprobe[1]
     first = notes.partition("\n")[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import mode
 
 import numpy as np
@@ -13,6 +13,8 @@ import numpy as np
 from ..alphabets import DNA, GAPS, PROTEIN, RNA, Alphabet, Floats
 from .cells import Row, split_row
 from .text import COMMENT, BadFile
+
+LARGEST = 1e100  # sums of larger numbers could overflow
 
 _TAG = re.compile(r"\s*(//|XX\s*$|(?!PO)[A-Z]{2}[ \t])")  # a TRANSFAC line other than the matrix's heading
 _TOTAL = re.compile(r"(?i)(totals?|sums?|Σ)$")
@@ -62,33 +64,36 @@ def _counts_up(values: Iterable[float]) -> bool:
 def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
     """Group lines into tables. The last has no rows: it holds the text after the last numbers."""
     tables = [Table()]
+    comments: list[tuple[int, str]] = []  # they never end a table, but may be the next one's title
     for number, text in lines:
         table = tables[-1]
-        is_note = text.lstrip(' \t"').startswith(">") or COMMENT.match(text) or (tagged and _TAG.match(text))
-        row = None if is_note else split_row(number, text)
-        if row and not (
-            row.cells
-            and (_numbers(row) or re.search(r"\w", text) and row.cells not in (["letter"], ["position"]))
-        ):
-            continue  # an empty row, a rule, or the name of a pandas index
-        if row and table.rows and _TOTAL.match(row.cells[0]):
+        if COMMENT.match(text):
+            (comments if table.rows or table.heading else table.notes).append((number, text))
             continue
+        is_note = text.lstrip(' \t"').startswith(">") or (tagged and _TAG.match(text))
+        row = None if is_note else split_row(number, text)
+        if row and (_is_filler(row) or (table.rows and _TOTAL.match(row.cells[0]))):
+            continue
+        above, comments = comments, []
         if row and _is_data(row, table):
             if table.rows and _starts_anew(table, row):
-                tables.append(table := Table())
+                tables.append(table := Table(above))
             table.rows.append(row)
             if len(table.rows) == 2 and not table.heading and _letter(row) and not _letter(table.rows[0]):
                 table.heading = table.rows.pop(0)
             continue
-        if COMMENT.match(text) and table.rows:
-            continue
         if table.rows or table.heading:
-            tables.append(table := Table())
+            tables.append(table := Table(above))
         if row and _names_letters(row):
             table.heading, table.has_letter_columns = row, True
         else:
             table.notes.append((number, text))
     return tables + [Table()] * bool(tables[-1].rows or tables[-1].heading)
+
+
+def _is_filler(row: Row) -> bool:
+    """An empty row, a ruled line, or the name of a pandas index."""
+    return row.cells in ([], ["letter"], ["position"]) or not re.search(r"[\w∞]", row.text)
 
 
 def _is_data(row: Row, table: Table) -> bool:
@@ -115,16 +120,17 @@ def _starts_anew(table: Table, row: Row) -> bool:
 
 def _grid(rows: list[Row], labelled: bool, remarks: bool = False) -> Floats:
     """The rows' numbers, which may have a label before them, and a consensus letter or remarks after."""
-    grid = [_numbers(row) for row in rows]
+    starts = [int(labelled and row.values[0] is None) for row in rows]
+    grid = [list(takewhile(lambda v: v is not None, row.values[at:])) for row, at in zip(rows, starts)]
     usual = mode(map(len, grid))
-    for row, numbers in zip(rows, grid):
-        start = int(labelled and row.values[0] is None)
-        rest = "".join(row.cells[start + len(numbers) :])
-        if row.values[start : start + len(numbers)] != numbers or not (
-            remarks or re.fullmatch("[A-Za-z]?", rest)
+    for row, start, numbers in zip(rows, starts, grid):
+        rest = row.cells[start + len(numbers) :]
+        if rest and (
+            len(numbers) < max(usual, 1) or not (remarks or re.fullmatch(r"[A-Za-z]", "".join(rest)))
         ):
-            cell = row.cells[row.values.index(None, start)]
-            raise BadFile(row.line, f"{cell[:30]!r} is not a number. Correct it.")
+            raise BadFile(row.line, f"{rest[0][:30]!r} is not a number. Correct it.")
+        if max(filter(None, numbers), default=0) > LARGEST:
+            raise BadFile(row.line, "a number in this row is too large.")
         if row.holes != rows[0].holes:
             line = row.line if len(row.holes) > len(rows[0].holes) else rows[0].line
             raise BadFile(line, "a cell of this row is empty. Write 0 if that is what it means.")
@@ -198,12 +204,13 @@ def bare_readings(table: Table) -> dict[str, Floats]:
     for way, values in (("rows", grid), ("columns", grid.T)):
         if len(values) == 5 and values.shape[1] > 1 and values[0, 0] in (0, 1) and _counts_up(values[0]):
             values = values[1:]
-        if len(values) == 4:
+        is_protein = values.shape[1] == 20 and has_even_totals(values.T) and not has_even_totals(values)
+        if len(values) == 4 and not is_protein:
             readings[way] = values
     if not readings:
         raise BadFile(
             table.rows[0].line,
-            f"{len(grid)} rows of {grid.shape[1]} numbers without letters are not a DNA matrix, which has 4 "
+            f"{len(grid)} rows of {grid.shape[1]} numbers without letters do not look like a DNA matrix of 4 "
             "rows or 4 columns. Is the file truncated? Otherwise label the rows or columns with letters.",
         )
     if len(readings) == 2:  # every position of a count or probability matrix has about the same total
@@ -214,7 +221,4 @@ def bare_readings(table: Table) -> dict[str, Floats]:
 
 
 def has_even_totals(values: Floats) -> bool:
-    if not 0 <= values.min() <= values.max() < 1e300:
-        return False
-    totals = values.sum(axis=0)
-    return bool(totals.min() >= 0.97 * totals.max())
+    return bool(values.min() >= 0 and values.sum(axis=0).min() >= 0.97 * values.sum(axis=0).max())

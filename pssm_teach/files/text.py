@@ -13,7 +13,7 @@ from typing import TypeAlias
 File: TypeAlias = str | PathLike[str]
 
 CHUNK = 1 << 20
-ANY_GZIP_MAY_HOLD = 300_000_000  # beyond this, at most 100 times its own size; real genomes give about 4
+ANY_GZIP_MAY_HOLD = 300_000_000  # beyond this, at most 20 times its own size; real genomes give about 4
 COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #N/A or #DIV/0! is a damaged cell
 
 
@@ -37,7 +37,7 @@ def chunks(path: File, limit: int) -> Iterator[tuple[int, str]]:
     if isinstance(path, str) and "\n" in path:
         raise ValueError(f"Expected the name of a file, not the text {path[:30]!r}. Save the text first.")
     size, line, seen = Path(path).stat().st_size, 1, 0
-    limit = min(limit, max(ANY_GZIP_MAY_HOLD, 100 * size))
+    limit = min(limit, max(ANY_GZIP_MAY_HOLD, 20 * size))
     with Path(path).open("rb") as raw:
         stream = gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # noqa: SIM115
         with io.TextIOWrapper(stream, "utf-8-sig", "replace") as handle:
