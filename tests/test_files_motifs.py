@@ -180,6 +180,7 @@ def test_protein_transfac_in_another_order(read):
         ("f_A f_T f_G f_C\n" + COLUMNS, "line 1: .*order ATGC"),
         (("1 " + "0 " * 19 + "\n") * 4, "line 1: .*label the rows or columns"),
         (JASPAR.replace("8", "1e308"), "line 4: .*too large"),
+        ("A,C,G,T\n1.5,(2),(1),(3)\n", r"line 2: '\(2\)' is not a number"),
         (COLUMNS + "\n" + COLUMNS, "line 5: .*new motif"),
         (">a\n" + COLUMNS + "oops\n" + COLUMNS, "line 5: 'oops'"),
         (SHARES.replace("0.8", "0.08"), "line 1: .*position 2 total 0.28"),

@@ -99,9 +99,10 @@ def _is_filler(row: Row) -> bool:
 def _is_data(row: Row, table: Table) -> bool:
     texts = row.values.count(None)
     numbers = len(row.values) - texts
-    above = table.rows[-1] if table.rows else table.heading
-    if above and numbers >= 2 and len(row.cells) == len(above.cells):
+    if table.rows and numbers >= 2 and len(row.cells) == len(table.rows[-1].cells):
         return True  # perhaps with a damaged cell, to be reported
+    if table.heading and not table.rows and len(row.cells) >= 4 and re.search(r"\d", row.text):
+        return True
     if row.values[0] is not None or _letter(row):
         return numbers > texts or (numbers == texts == 1 and bool(_letter(row)))
     is_heading = texts == 1 and re.match(r"(?i)pos|p[o0]$|letter|base|nuc", row.cells[0])
