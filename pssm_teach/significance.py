@@ -22,6 +22,7 @@ Library: TypeAlias = Scores | Iterable[Scores] | Mapping[str, Scores]
 TIE = 1e-9
 """Scores this close are equal: they differ only by the order in which their terms were added."""
 TOLERANCE_BITS = 0.05
+USUAL_P_VALUE = 1e-4
 _MOST_WORDS = 4**10
 _MOST_STEPS = 30_000_000
 
@@ -51,11 +52,12 @@ class ScoreDistribution:
         finite = np.where(possible, self._losses, 0)
         self._deepest = float(finite.max(axis=1).sum())
         self._has_impossible = not possible.all()
+        self._is_whole = bool((scores.values == np.rint(scores.values)).all())
         self._bit = per_bit(scores.unit or "bits")
         self._steps_per_unit, self.tolerance = 0, 0.0
         if scores.alphabet.size**scores.width > _MOST_WORDS:
-            whole = (finite == np.rint(finite)).all()
-            self._steps_per_unit = 1 if whole else math.ceil(scores.width / (TOLERANCE_BITS * self._bit))
+            fine = math.ceil(scores.width / (TOLERANCE_BITS * self._bit))
+            self._steps_per_unit = 1 if self._is_whole else fine
             errors = np.rint(finite * self._steps_per_unit) / self._steps_per_unit - finite
             self.tolerance = 2 * float(max(errors.max(axis=1).sum(), -errors.min(axis=1).sum()))
         self._depth = -1.0
@@ -88,7 +90,7 @@ class ScoreDistribution:
         With neither limit, p ≤ 1e-4.
         """
         if min_score is None:
-            return self._threshold(1e-4 if p_value is None else p_value)
+            return self._threshold(USUAL_P_VALUE if p_value is None else p_value)
         if not isinstance(min_score, Real) or math.isnan(min_score):
             raise ValueError(f"min_score must be a number, not {min_score!r:.40}.")
         return float(min_score) if p_value is None else max(float(min_score), self._threshold(p_value))
@@ -105,7 +107,7 @@ class ScoreDistribution:
     def _threshold(self, p_value: float) -> float:
         if not isinstance(p_value, Real) or not 0 < float(p_value) <= 1:
             raise ValueError(f"A p-value must be above 0 and at most 1, such as 1e-4, not {p_value!r:.40}.")
-        if p_value == 1 and self._has_impossible:
+        if p_value >= 1 - TIE and self._has_impossible:
             return -np.inf
         limit = p_value * (1 + TIE)
         # Log-odds reach s bits with a probability of at most 2^-s, which suggests how deep to look first.
@@ -117,7 +119,10 @@ class ScoreDistribution:
         if not within:
             return np.inf
         lowest = self.best - self._levels[within - 1] - self.tolerance / 2
-        return float(max(lowest, 3 * TIE - self._edges[within]) if within < len(self._edges) else lowest)
+        if within < len(self._edges):
+            lowest = max(lowest, 3 * TIE - self._edges[within])
+        # A hair lower, so that `score >= threshold` holds for that word however its terms are added up.
+        return float(lowest if self._is_whole else lowest - TIE / 100)
 
     def _extend(self, depth: float) -> None:
         """Work out the distribution down to `depth` below the best score, unless that is already done."""
@@ -150,18 +155,19 @@ class ScoreDistribution:
     def _convolve(self, reach: float) -> tuple[Floats, Floats]:
         """The same for rounded losses: new[k] = Σ_a q[a] old[k - loss[a]], column after column."""
         size = int(reach * self._steps_per_unit) + 1
-        if size > _MOST_STEPS:
+        steps = np.rint(self._losses * self._steps_per_unit)
+        longest = np.where(steps < size, steps, 0).max(axis=1)
+        if min(size, longest.sum()) > _MOST_STEPS:
             raise ValueError(
                 f"The scores of {self.scores.name or 'this matrix'} span {self._deepest:g}, too much for "
                 "p-values. Give them in bits, and write -inf for an impossible letter."
             )
-        steps = np.rint(self._losses * self._steps_per_unit).clip(0, size).astype(int)
-        masses = np.ones(1)
-        for column in sorted(steps.tolist(), key=max):
-            old, masses = masses, np.zeros(min(len(masses) + max(column), size))
-            for step, share in zip(column, self.background.tolist()):
+        masses, shares = np.ones(1), self.background.tolist()
+        for column in self._losses.max(axis=1).argsort():  # flat columns first keep the arrays short
+            old, masses = masses, np.zeros(min(len(masses) + int(longest[column]), size))
+            for step, share in zip(steps[column].tolist(), shares):
                 if step < size:
-                    masses[step : step + len(old)] += share * old[: size - step]
+                    masses[int(step) : int(step) + len(old)] += share * old[: size - int(step)]
         masses[0] = max(masses[0], np.finfo(float).tiny) if self._finite else 0
         occupied = np.flatnonzero(masses)
         return occupied / self._steps_per_unit, masses[occupied]

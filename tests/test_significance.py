@@ -178,7 +178,7 @@ def test_q_values_count_every_window(planted):
 
 def test_q_values_refuse_a_table_that_is_not_a_whole_scan(planted):
     hits = pt.scan(*planted, p_value=1e-3)
-    for changed in (hits[hits["strand"] == "+"], pd.concat([hits, hits])):
+    for changed in (hits[hits["motif"] == "ABRE"], pd.concat([hits, hits])):
         with pytest.raises(ValueError, match="filter afterwards"):
             pt.q_values(changed)
     with pytest.raises(ValueError, match="how many windows"):

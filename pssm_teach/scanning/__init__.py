@@ -1,34 +1,33 @@
 """Finding the windows of sequences that score well.
 
-`batches` turns the sequences into codes, `sieve` rules out nearly every window with a few look-ups, and
-`scan` scores the rest exactly.
+`batches` turns the sequences into codes, `sieve` rules out nearly every window with a few look-ups, `search`
+scores the rest exactly, and `scan` makes the table.
 """
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Iterator, Sized
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..alphabets import Background
 from ..files.sequences import Sequences, named_sequences
 from ..progress import progress_bar
-from ..significance import TIE, Library, ScoreDistribution, named_matrices, strand_signs
-from .batches import MARGIN, Batch, batches, require_alphabet
-from .sieve import Ints, Sieve
+from ..significance import USUAL_P_VALUE, Library, ScoreDistribution, named_matrices, strand_signs
+from .batches import Record, in_batches, require_alphabet
+from .search import Hits, Search
+from .sieve import Ints
 
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = {"motif": str, "sequence": str, "start": int, "end": int, "strand": str}
-COLUMNS |= {"score": float, "p_value": float, "site": str}
 READ_AHEAD = 50_000_000
-CHUNK = 1 << 16
+"""Letters of a file to read before starting, to judge the size of the job."""
+LONG_JOB = 2e10
+"""Letters × (matrices + 400) from which progress is shown: reading a letter costs as much as 400 matrices."""
 
 
 def scan(
@@ -54,89 +53,109 @@ def scan(
       motif sequence  start  end strand  score   p_value       site
     0  ABRE     seq1      2   11      -   28.0  0.000015  CTACGTGTC
     """
-    import pandas as pd
-
     library = named_matrices(scores)
     alphabet = next(iter(library.values())).alphabet
     if any(matrix.alphabet.size != alphabet.size for matrix in library.values()):
         raise ValueError("The matrices are a mix of nucleotide and protein. Scan with one kind at a time.")
     signs = strand_signs(alphabet, strands)
-    chances = [ScoreDistribution(matrix, background) for matrix in library.values()]
-    cutoffs = [chance.cutoff(p_value, min_score) for chance in chances]
-    rates = np.array([chance.p_value(cutoff) for chance, cutoff in zip(chances, cutoffs)])
     widths = np.array([matrix.width for matrix in library.values()])
-    names = list(library)
-    live = np.flatnonzero(rates).tolist()
-    unreachable = cutoffs.count(np.inf) if min_score != np.inf else 0
+    chances = [ScoreDistribution(matrix, background) for matrix in library.values()]
+    cutoffs = np.array([chance.cutoff(p_value, min_score) for chance in chances])
+    rates = len(signs) * np.array([chance.p_value(cutoff) for chance, cutoff in zip(chances, cutoffs)])
+    live = np.flatnonzero(rates)
 
     records = named_sequences(sequences)
-    ahead, total = [], 0
+    ahead, whole = _read_ahead(records, np.inf if isinstance(sequences, Sized) else READ_AHEAD)
+    require_alphabet(ahead, alphabet)
+    length = sum(len(text) for _, text in ahead)
+    if length * rates.sum() > max_hits:
+        usable = sum(len(text) - text.count("N") - text.count("n") for _, text in ahead)
+        expected = np.maximum(usable - len(ahead) * (widths - 1), 0) @ rates
+        _require_room(expected, max_hits, f"Chance alone would give about {expected:,.0f} hits")
+    hopeless = [chance for chance, cutoff in zip(chances, cutoffs) if cutoff == np.inf != min_score]
+    if hopeless:
+        _warn_unreachable(hopeless, len(library), p_value or USUAL_P_VALUE)
+
+    search = Search([chances[m] for m in live], cutoffs[live], signs, length) if len(live) else None
+    found: list[Hits] = []
+    count, windows = 0, dict.fromkeys(widths.tolist(), 0)
+    long = not whole or length * (len(library) + 400) >= LONG_JOB
+    with (
+        progress_bar(length if whole else None, "Scanning", " letters", True)
+        if long
+        else nullcontext() as bar
+    ):
+        for batch in in_batches(_in_turn(ahead, records), alphabet, int(widths.max())):
+            windows = {width: seen + batch.count_windows(width) for width, seen in windows.items()}
+            for hits in search(batch, bar.update if long else float) if search else ():
+                found.append(hits._replace(matrix=live[hits.matrix]))
+                count += len(hits.start)
+                _require_room(count, max_hits, f"The scan has found {count:,} hits so far")
+
+    table = _table(found, list(library), widths, signs)
+    tested = np.array([windows[width] for width in widths.tolist()])
+    table.attrs = {"tests": len(signs) * int(tested.sum()), "hits": count, "expected": float(tested @ rates)}
+    table.attrs["unreachable"] = len(hopeless)
+    return table
+
+
+def _read_ahead(records: Iterator[Record], letters: float) -> tuple[list[Record], bool]:
+    """The first records, until they hold so many `letters`, and whether those are known to be all."""
+    ahead = []
     for record in records:
         ahead.append(record)
-        total += len(record[1])
-        if total > READ_AHEAD and not isinstance(sequences, Sized):
+        if (letters := letters - len(record[1])) < 0:
             break
-    require_alphabet(ahead, alphabet)
-    if total * len(signs) * rates.sum() > max_hits:
-        raise ValueError(f"More than max_hits={max_hits:,} hits. Use a smaller p_value.")
-    if unreachable:
-        warnings.warn_explicit(
-            f"{unreachable} of {len(library)} matrices cannot reach p ≤ {p_value or 1e-4:g}.",
-            UserWarning,
-            "pssm_teach.scan",
-            1,
+    return ahead, letters >= 0
+
+
+def _in_turn(ahead: list[Record], records: Iterator[Record]) -> Iterator[Record]:
+    """All the records, letting go of each once it is used."""
+    ahead.reverse()
+    while ahead:
+        yield ahead.pop()
+    yield from records
+
+
+def _require_room(hits: float, max_hits: int, finding: str) -> None:
+    if hits > max_hits:
+        raise ValueError(
+            f"{finding}, more than max_hits={max_hits:,}. Use a smaller p_value or a higher min_score, or "
+            "scan fewer matrices or sequences at a time. If you have 200 MB of memory to spare for each "
+            "million hits, raise max_hits."
         )
-    patterns = [
-        np.flip(chances[m].scores.values) if s == "-" else chances[m].scores.values
-        for m in live
-        for s in signs
-    ]
-    sieve = Sieve(patterns, [cutoffs[m] for m in live for _ in signs]) if live else None
-    parts = [[] for _ in library]
-    windows = np.zeros(len(library), int)
-    for batch in batches(chain(ahead, records), alphabet, int(widths.max())):
-        counted = {w: batch.count_windows(w) for w in set(widths.tolist())}
-        windows += [len(signs) * counted[w] for w in widths.tolist()]
-        keys = [np.zeros(0, int)]
-        for a in range(MARGIN, batch.stop if live else 0, CHUNK):
-            n = min(CHUNK, batch.stop - a)
-            for pattern, at in sieve(batch.codes[a : a + n + widths.max() + 8], n):
-                keys.append((pattern // len(signs) << 32) + (at + a) * 2 + pattern % len(signs))
-        keys = np.sort(np.concatenate(keys))
-        for m, mine in zip(
-            live, np.split(keys & 0xFFFFFFFF, keys.searchsorted(np.arange(1, len(live)) << 32))
-        ):
-            matrix = chances[m].scores
-            at, strand = mine >> 1, np.array(list(signs), object)[mine & 1]
-            sites = batch.windows(at, matrix.width)
-            known = (sites < alphabet.size).all(axis=1)
-            at, strand, sites = at[known], strand[known], sites[known]
-            sites[strand == "-"] = 3 - sites[strand == "-", ::-1]
-            score = matrix.values[sites, np.arange(matrix.width)].sum(axis=1)
-            kept = score >= cutoffs[m] - TIE
-            where, start = batch.locate(at[kept])
-            text = matrix.alphabet.decode(sites[kept])
-            site = np.array([text[i : i + matrix.width] for i in range(0, len(text), matrix.width)], object)
-            parts[m].append(
-                (
-                    np.full(len(start), names[m], object),
-                    where,
-                    start,
-                    start + matrix.width,
-                    strand[kept],
-                    score[kept],
-                    chances[m].p_value(score[kept]),
-                    site,
-                )
-            )
-    rows = list(chain(*parts))
-    hits = pd.DataFrame(
-        {c: np.concatenate([r[i] for r in rows]) if rows else [] for i, c in enumerate(COLUMNS)}
-    ).astype(COLUMNS)
-    hits.attrs = {
-        "tests": int(windows.sum()),
-        "hits": len(hits),
-        "expected": float(windows @ rates),
-        "unreachable": unreachable,
+
+
+def _warn_unreachable(hopeless: list[ScoreDistribution], among: int, p_value: float) -> None:
+    who = f"{len(hopeless):,} of the {among:,} matrices" if among > 1 else "The matrix"
+    needed = max(chance.p_value(chance.best) for chance in hopeless)
+    message = (
+        f"{who} cannot reach p ≤ {p_value:g}, and so gave no hits: even the best word has a p-value of "
+        f"{'up to ' * (len(hopeless) > 1)}{needed:.3g}. Raise p_value above that, or use min_score."
+    )
+    # With no file and line of the caller's, the text is the same on every machine and shown for every scan.
+    warnings.warn_explicit(message, UserWarning, "pssm_teach.scan", 1)
+
+
+def _table(found: list[Hits], names: list[str], widths: Ints, signs: str) -> pd.DataFrame:
+    import pandas as pd
+
+    found.sort(key=lambda hits: hits.matrix)
+    nothing = Hits(0, *(np.zeros(0, kind) for kind in (object, int, int, float, float, object)))
+    matrices, *parts = zip(nothing, *found)
+    found.clear()
+    matrix = np.repeat(matrices, [len(part) for part in parts[0]])
+    sequence, start, strand, score, p_value, site = (np.concatenate(parts.pop(0)) for _ in range(6))
+    columns = {
+        "motif": np.array(names, object)[matrix],
+        "sequence": sequence,
+        "start": start,
+        "end": start + widths[matrix],
+        "strand": np.array(list(signs), object)[strand],
+        "score": score,
+        "p_value": p_value,
+        "site": site,
     }
-    return hits
+    for name in ("motif", "sequence", "strand", "site"):
+        columns[name] = pd.Series(columns[name], dtype=str, copy=False)
+    return pd.DataFrame(columns, copy=False)

@@ -1,0 +1,250 @@
+"""Time `scan` beside other scanners, and check that the hits agree.
+
+    uv run --group peers python benchmarks/scanning.py [JOB ...]
+
+Each tool is timed from probability matrices and sequence strings to its hits, thresholds included, as the
+best of several runs after one to warm up. Nothing is kept between runs. All scan both strands against a
+uniform background (BLOSUM62's for proteins). The comparison leans toward the peers:
+
+- They return their own kind of result, while ours is a table with every p-value and site.
+- lightmotif and MOODS get all the records as one string, joined with N, which spares them a call per record.
+- memelite takes no strings. It is timed on a FASTA file and on a one-hot array, both made beforehand, and
+  the better time counts. Its compilation does not count.
+- lightmotif is timed with `scan` and with `calculate`, and the better time counts.
+
+Every tool rounds scores in its own way to find a threshold, so hits near it differ. "Same hits" is the share
+of both tools' hits that both found. "Clear of it" counts the others whose score is more than 0.25 bit from
+our threshold.
+"""
+
+import sys
+import tempfile
+import time
+import warnings
+from functools import partial
+from pathlib import Path
+
+import lightmotif
+import MOODS.scan
+import MOODS.tools
+import numpy as np
+from Bio import SeqIO, motifs
+from memelite import fimo
+
+import pssm_teach as pt
+from pssm_teach.alphabets import DATA
+
+
+class Job:
+    """Matrices, records and a p-value, and each tool's way of scanning them.
+
+    A tool's method returns its hits in the tool's own form. `*_hits` then lists them, off the clock, as
+    (matrix, start in the joined records, is on the minus strand).
+    """
+
+    def __init__(self, matrices, records, p_value=1e-4):
+        self.matrices, self.records, self.p_value = matrices, records, p_value
+        self.alphabet = matrices[0].alphabet
+        self.joined = self.alphabet.ambiguous[0].join(records.values())
+        self.offsets = dict(zip(records, np.cumsum([0] + [len(text) + 1 for text in records.values()])))
+
+    def ours(self):
+        library = {number: matrix.log_odds() for number, matrix in enumerate(self.matrices)}
+        return pt.scan(library, self.records, p_value=self.p_value)
+
+    def ours_hits(self, hits):
+        starts = hits["start"] + hits["sequence"].map(self.offsets)
+        return zip(hits["motif"].map(int), starts, hits["strand"] == "-")
+
+    def lightmotif(self, calculate):
+        protein = self.alphabet is pt.PROTEIN
+        striped, found = lightmotif.stripe(self.joined, protein=protein), []
+        for matrix in self.matrices:
+            values = dict(zip(self.alphabet.letters, matrix.log_odds().values.tolist()))
+            background = (
+                dict(zip(self.alphabet.letters, float32_shares(matrix.background))) if protein else None
+            )
+            forward = lightmotif.ScoringMatrix(values, background, protein=protein)
+            threshold = forward.score(self.p_value)
+            for pssm in [forward] if protein else [forward, forward.reverse_complement()]:
+                if calculate:
+                    found.append(pssm.calculate(striped).threshold(threshold))
+                else:
+                    found.append(
+                        [hit.position for hit in lightmotif.scan(pssm, striped, threshold=threshold)]
+                    )
+        return found
+
+    def lightmotif_hits(self, found):
+        strands = len(found) // len(self.matrices)
+        return ((n // strands, start, n % strands) for n, starts in enumerate(found) for start in starts)
+
+    def moods(self):
+        background = MOODS.tools.flat_bg(4)
+        forward = [matrix.log_odds().values.tolist() for matrix in self.matrices]
+        thresholds = [MOODS.tools.threshold_from_p(matrix, background, self.p_value) for matrix in forward]
+        scanner = MOODS.scan.Scanner(7)
+        scanner.set_motifs(
+            forward + [MOODS.tools.reverse_complement(m) for m in forward], background, thresholds * 2
+        )
+        return scanner.scan(self.joined)
+
+    def moods_hits(self, found):
+        count = len(self.matrices)
+        return ((n % count, hit.pos, n // count) for n, hits in enumerate(found) for hit in hits)
+
+    def memelite(self, sequences):
+        library = {str(number): matrix.values.copy() for number, matrix in enumerate(self.matrices)}
+        return fimo(library, sequences, threshold=self.p_value, eps=0)
+
+    def memelite_hits(self, tables):
+        offsets = self.offsets | dict(enumerate(self.offsets.values()))
+        for number, hits in enumerate(tables):
+            for name, start, strand in zip(hits["sequence_name"], hits["start"], hits["strand"]):
+                yield number, offsets[name] + start, strand == "-"
+
+    def biopython(self):
+        found = []
+        for matrix in self.matrices:
+            pssm = matrix.log_odds().to_biopython()
+            threshold = pssm.distribution().threshold_fpr(self.p_value)
+            found.append(list(pssm.search(self.joined, threshold=threshold)))
+        return found
+
+    def biopython_hits(self, found):
+        return ((n, at % len(self.joined), at < 0) for n, hits in enumerate(found) for at, _ in hits)
+
+    def peers(self, folder):
+        """Each peer that can do this job: its name, the ways to run it, and how to list its hits."""
+        if self.alphabet is pt.PROTEIN:
+            yield "lightmotif", [partial(self.lightmotif, True)], self.lightmotif_hits
+            return
+        yield "lightmotif", [partial(self.lightmotif, way) for way in (False, True)], self.lightmotif_hits
+        yield "MOODS", [self.moods], self.moods_hits
+        fasta = Path(tempfile.mkdtemp(dir=folder)) / "records.fa"
+        fasta.write_text("".join(f">{name}\n{text}\n" for name, text in self.records.items()))
+        codes = np.array([pt.DNA.encode(text) for text in self.records.values()])
+        one_hot = (codes[:, None] == np.arange(4)[:, None]).astype(np.int8)
+        yield (
+            "memelite",
+            [partial(self.memelite, given) for given in (str(fasta), one_hot)],
+            self.memelite_hits,
+        )
+        if len(self.matrices) == 1:
+            yield "Biopython", [self.biopython], self.biopython_hits
+
+    def clear_of_threshold(self, hits):
+        """How many of `hits` score more than 0.25 bit from our threshold, or from the best score if none."""
+        library = [matrix.log_odds() for matrix in self.matrices]
+        chances = [pt.ScoreDistribution(scores) for scores in library]
+        thresholds = [min(chance.cutoff(self.p_value), chance.best) for chance in chances]
+        clear = 0
+        for number, start, minus in hits:
+            word = self.joined[start : start + library[number].width].upper()
+            if len(word) == library[number].width and set(word) <= set(self.alphabet.letters):
+                score = library[number].score(pt.reverse_complement(word) if minus else word)
+                clear += abs(score - thresholds[number]) > 0.25
+        return clear
+
+
+def float32_shares(shares):
+    """lightmotif wants a background that totals exactly 1 in single precision."""
+    whole = np.rint(shares * 2**20)
+    whole[0] += 2**20 - whole.sum()
+    return (whole / 2**20).tolist()
+
+
+def timed(*ways):
+    """The best wall time of any of `ways`, the CPU time of that run, and its result."""
+    runs = []
+    for run in ways:
+        began, count = time.perf_counter(), 0
+        while count < 3 or (count < 50 and time.perf_counter() - began < 1):
+            result = None
+            wall, cpu = time.perf_counter(), time.process_time()
+            result = run()
+            runs.append((time.perf_counter() - wall, time.process_time() - cpu))
+            count += 1
+            if runs[-1][0] > 3:  # too slow for warming up to matter
+                break
+        if min(runs) in runs[-count:]:
+            best = result
+    return *min(runs), best
+
+
+def report(name, wall, cpu, ours, rest=""):
+    print(
+        f"  {name:<11}{wall * 1e3:10.2f} ms{cpu * 1e3:10.2f} ms CPU{wall / ours:8.1f} × ours  {rest}",
+        flush=True,
+    )
+
+
+def compare(job, folder):
+    ours, cpu, table = timed(job.ours)
+    mine = set(job.ours_hits(table))
+    report("pssm_teach", ours, cpu, ours, f"{len(mine):>9,} hits")
+    for name, ways, listed in job.peers(folder):
+        wall, cpu, result = timed(*ways)
+        theirs = set(listed(result))
+        same = len(mine & theirs) / len(mine | theirs) if mine | theirs else 1
+        agreement = f"same hits {same:.1%}, clear of it {job.clear_of_threshold(mine ^ theirs)}"
+        report(name, wall, cpu, ours, f"{len(theirs):>9,} hits, {agreement}")
+
+
+def compare_reading():
+    import gzip
+
+    def with_biopython(file, parse):
+        with gzip.open(DATA / file, "rt") as handle:
+            return list(parse(handle))
+
+    fasta, jaspar = partial(SeqIO.parse, format="fasta"), partial(motifs.parse, fmt="jaspar")
+    for file, read, parse in [
+        ("ecoli_k12.fa.gz", pt.read_sequences, fasta),
+        ("arabidopsis_upstream.fa.gz", pt.read_sequences, fasta),
+        ("jaspar_plants.jaspar.gz", pt.read_motifs, jaspar),
+    ]:
+        print(f"reading {file}")
+        ours, cpu, _ = timed(partial(read, DATA / file))
+        report("pssm_teach", ours, cpu, ours)
+        report("Biopython", *timed(partial(with_biopython, file, parse))[:2], ours)
+
+
+def jobs():
+    plants = [pt.laplace(counts, 0.25) for counts in pt.datasets.jaspar_plants()]
+    abf1 = [matrix for matrix in plants if matrix.name.startswith("MA0570.3")]
+    six, thirty = ([next(matrix for matrix in plants if matrix.width == width)] for width in (6, 30))
+    genome, promoters = pt.datasets.ecoli_genome(), pt.datasets.arabidopsis_upstream()
+    promoter = dict([next(iter(promoters.items()))])
+    helix = pt.background_pseudocounts(
+        pt.Counts.from_sites(pt.datasets.known_sites("helix_turn_helix")["site"])
+    )
+    residues = np.random.default_rng(0).choice(20, (4000, 330), p=helix.background)
+    proteome = {f"protein{number}": pt.PROTEIN.decode(codes) for number, codes in enumerate(residues)}
+    return {
+        "library": ("927 plant matrices, E. coli", Job(plants, genome)),
+        "one": ("MA0570.3, E. coli", Job(abf1, genome)),
+        "records": ("MA0570.3, 7,154 Arabidopsis regions", Job(abf1, promoters)),
+        "library-records": ("927 plant matrices, 7,154 Arabidopsis regions", Job(plants, promoters)),
+        "short": ("MA0570.3, 500 bp", Job(abf1, promoter)),
+        "library-short": ("927 plant matrices, 500 bp", Job(plants, promoter)),
+        "narrow": ("width 6 at p ≤ 1e-3, E. coli", Job(six, genome, 1e-3)),
+        "wide": ("width 30, E. coli", Job(thirty, genome)),
+        "loose": ("MA0570.3 at p ≤ 1e-2, E. coli", Job(abf1, genome, 1e-2)),
+        "protein": ("helix-turn-helix, 4,000 random proteins", Job([helix], proteome)),
+    }
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", ".*cannot reach")
+    known = jobs()
+    chosen = sys.argv[1:] or [*known, "reading"]
+    if not set(chosen) <= {*known, "reading"}:
+        sys.exit(f"Choose jobs from: {', '.join(known)}, reading.")
+    with tempfile.TemporaryDirectory() as folder:
+        for key in chosen:
+            if key == "reading":
+                compare_reading()
+            else:
+                print(f"{key}: {known[key][0]}")
+                compare(known[key][1], folder)
