@@ -78,7 +78,19 @@ class Alphabet:
         >>> DNA.encode("GatUN-").tolist()
         [2, 0, 3, 3, 4, 4]
         """
-        codes = text.encode("ascii", "replace").translate(self._code_of_byte)
+        raw = text.encode("ascii", "replace")
+        if self.is_nucleotide and len(raw) > 10_000:
+            # Arithmetic is quicker than the table, and bits 1 to 3 of A, C, G and T give their codes.
+            every = np.frombuffer(raw, dtype=np.uint8)
+            bits = every & 0b1101_1111  # upper case; then only A and C give C when bit 1 is set
+            (others,) = (((bits | 2) != ord("C")) & (bits != ord("G")) & (bits != ord("T"))).nonzero()
+            if _INVALID not in (rest := every[others].tobytes().translate(self._code_of_byte)):
+                bits ^= bits >> 1
+                bits >>= 1
+                bits &= 3
+                bits[others] = np.frombuffer(rest, dtype=np.uint8)
+                return bits
+        codes = raw.translate(self._code_of_byte)
         if (at := codes.find(_INVALID)) >= 0:
             raise ValueError(
                 f"{text[at]!r} at position {offset + at + 1} of {where} is not a {self.name} letter "
@@ -112,6 +124,8 @@ class Alphabet:
         """
         if given is None or given is self._default_background:
             return self._default_background
+        if isinstance(given, str):
+            raise TypeError(f"A background is a probability for each letter, not {given!r:.40}.")
         if hasattr(given, "items"):
             given = self.in_order(dict(given.items()), "background")
         values = np.asarray(given, dtype=float)
@@ -131,6 +145,13 @@ class Alphabet:
 DNA = Alphabet("DNA", "ACGT", "NRYSWKMBDHVX")
 RNA = Alphabet("RNA", "ACGU", "NRYSWKMBDHVX")
 PROTEIN = Alphabet("protein", "ACDEFGHIKLMNPQRSTVWY", "XBJOUZ*")
+
+
+def checked(alphabet: Alphabet) -> Alphabet:
+    """`alphabet`, once it is known to be one and not, say, the text "DNA"."""
+    if not isinstance(alphabet, Alphabet):
+        raise TypeError(f"The alphabet must be pt.DNA, pt.RNA or pt.PROTEIN, not {alphabet!r:.40}.")
+    return alphabet
 
 
 def protein_pairs(name: str) -> Floats:

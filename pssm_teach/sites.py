@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .alphabets import Alphabet, Codes, Floats, infer_alphabet
+from .alphabets import Alphabet, Codes, Floats, checked, infer_alphabet
 
 Sites: TypeAlias = Iterable[Any] | Mapping[str, Any]
 """Strings or Biopython records of one length, or a mapping of names to them."""
@@ -35,7 +35,7 @@ def encode_sites(sites: Sites, alphabet: Alphabet | None = None) -> tuple[Codes,
     if not any(texts.values()):
         raise ValueError("There are no sites to count. Give at least one.")
     first, width = next((name, len(text)) for name, text in texts.items())
-    alphabet = alphabet or infer_alphabet(texts.values())
+    alphabet = checked(alphabet) if alphabet else infer_alphabet(texts.values())
     rows = [alphabet.encode(text, name) for name, text in texts.items()]
     for name, row in zip(texts, rows):
         if len(row) != width:

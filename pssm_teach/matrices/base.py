@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..alphabets import DNA, PROTEIN, RNA, Alphabet, Floats, frozen
+from ..alphabets import DNA, PROTEIN, RNA, Alphabet, Floats, checked, frozen
 from ..drawing.table import Table
 
 if TYPE_CHECKING:
@@ -22,10 +22,10 @@ class Matrix:
     values: Floats
     alphabet: Alphabet
     name: str
+    _IN_BIOPYTHON: ClassVar[str]
 
     def __init__(self, values: ArrayLike | dict[str, Any], alphabet: Alphabet = DNA, name: str = "") -> None:
-        if not isinstance(alphabet, Alphabet):
-            raise TypeError(f"The alphabet must be pt.DNA, pt.RNA or pt.PROTEIN, not {alphabet!r}.")
+        checked(alphabet)
         if hasattr(values, "columns"):
             raise TypeError(f"For a DataFrame, write {type(self).__name__}.from_pandas(frame).")
         rows = alphabet.in_order(values, "matrix") if isinstance(values, dict) else values
@@ -116,9 +116,10 @@ class Matrix:
 
     @classmethod
     def from_biopython(cls, matrix: Any, **details: Any) -> Self:
-        """From the matching part of a `Bio.motifs` motif: its `counts`, `pwm` or `pssm`."""
+        """From a `Bio.motifs` motif, or from the matching part of one: its `counts`, `pwm` or `pssm`."""
         import pandas as pd
 
         if not isinstance(matrix, dict):
-            raise TypeError("Pass the motif's matrix: motif.counts, motif.pwm or motif.pssm.")
+            details.setdefault("name", matrix.name or "")
+            matrix = getattr(matrix, cls._IN_BIOPYTHON)
         return cls.from_pandas(pd.DataFrame(dict(matrix)), **details)

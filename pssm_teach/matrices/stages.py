@@ -43,6 +43,7 @@ class Counts(Matrix):
     """
 
     occupancy: Floats
+    _IN_BIOPYTHON = "counts"
 
     def __init__(
         self, values: Any, alphabet: Alphabet = DNA, name: str = "", *, occupancy: ArrayLike = 1
@@ -107,6 +108,7 @@ class Probabilities(Matrix):
     n_sites: Floats | None
     background: Floats
     occupancy: Floats
+    _IN_BIOPYTHON = "pwm"
 
     def __init__(
         self,
@@ -205,7 +207,7 @@ class Probabilities(Matrix):
     def _describe(self) -> tuple[str, int, float | None]:
         # A rare letter must not look like an impossible one.
         smallest = self.values[self.values > 0].min()
-        return "probabilities", 2 if smallest >= 0.005 else 3 if smallest >= 0.0005 else 4, 1
+        return "probabilities", max(2, int(np.ceil(-np.log10(1.999 * smallest)))), 1
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -214,6 +216,7 @@ class Scores(Matrix):
 
     unit: str | None
     background: Floats
+    _IN_BIOPYTHON = "pssm"
 
     def __init__(
         self,
