@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .alphabets import DATA, Floats, frozen
 
@@ -30,12 +32,18 @@ class DirichletMixture:
     def __repr__(self) -> str:
         return "Dirichlet mixture of {} components over {} letters".format(*self.alphas.shape)
 
-    def log_joint(self, counts: Floats) -> Floats:
+    def log_joint(self, counts: NDArray[Any]) -> Floats:
         """ln P(component, a column's letters in their order), as (..., components, positions).
 
         `counts` is (..., letters, positions). With the multivariate beta function B, component k gives
-        weights[k] × B(counts + alphas[k]) / B(alphas[k]).
+        weights[k] × B(counts + alphas[k]) / B(alphas[k]). Small integers are looked up in a table.
         """
+        if counts.dtype.kind == "i" and (totals := counts.sum(axis=-2)).max() < 1024:
+            letters = np.arange(counts.shape[-2])[:, None]
+            table = _log_rising(self, 1 << int(totals.max()).bit_length())
+            cells = table.reshape(-1, len(self.weights)).take(counts + letters * table.shape[1], axis=0)
+            return (np.log(self.weights) + cells.sum(axis=-3) - table[-1, totals]).swapaxes(-1, -2)
+
         from scipy.special import gammaln
 
         def log_beta(values: Floats) -> Floats:
@@ -49,6 +57,14 @@ class DirichletMixture:
         from scipy.special import softmax
 
         return softmax(self.log_joint(counts), axis=-2)
+
+
+@lru_cache(maxsize=8)
+def _log_rising(mixture: DirichletMixture, size: int) -> Floats:
+    """ln Γ(α + n) - ln Γ(α) for n below `size`: (each letter and then their total, n, components)."""
+    alphas = np.vstack([mixture.alphas.T, mixture.alphas.sum(axis=1)])
+    factors = np.log(alphas[:, None, :] + np.arange(size)[:, None])
+    return factors.cumsum(axis=1) - factors
 
 
 @cache

@@ -104,10 +104,7 @@ class Block:
 
     def shifted(self, by: int) -> Block:
         """Every site moved `by` positions along the motif. A site with no room to move stays."""
-        moved = np.clip(self.places + by, 0, len(self.windows.usable) - 1)
-        ours = self.windows.owner[moved] == self.windows.owner[self.places]
-        ours &= self.windows.minus[moved] == self.windows.minus[self.places]
-        return Block(self.windows, np.unique(np.where(self.windows.usable[moved] & ours, moved, self.places)))
+        return Block(self.windows, np.unique(self.windows.moved(self.places, by)))
 
     def __len__(self) -> int:
         return len(self.places)
@@ -143,7 +140,7 @@ class Step(Block):
             return windows.table(self.places, probability=1.0)
         if self.sequence is not None:
             shown = shown & (windows.owner == windows.number(self.sequence))
-        chances = windows.site_probabilities(self.chosen_by, self.absent)
+        chances = windows.site_probabilities(windows.score(self.chosen_by), self.absent)
         places = np.flatnonzero(shown & (chances >= at_least))
         return windows.table(places, probability=chances[places])
 
@@ -223,7 +220,8 @@ class Motifs:
 
     def strongest(self, n: int) -> Motifs:
         """The same motifs with only the `n` highest-scoring sites, and so with refitted matrices."""
-        return Motifs.at(self[0].windows, self.sites.nlargest(whole_number(n, "n"), "score"))
+        sites = self.sites.nlargest(whole_number(n, "n"), "score")
+        return Motifs([Block.at(self[0].windows, sites[sites["motif"] == k]) for k in range(len(self))])
 
     def __repr__(self) -> str:
         return "\n".join(

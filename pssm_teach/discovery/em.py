@@ -16,7 +16,7 @@ def em_update(block: Block, absent: float = 0) -> Step:
     `absent` is the prior probability that a sequence has no site.
     """
     windows = block.windows
-    chances = windows.site_probabilities(block.w, absent)
+    chances = windows.site_probabilities(windows.score(block.w), absent)
     places = windows.best(chances, 1e-300)
     places = places[np.add.reduceat(chances, windows.bounds[:-1])[windows.owner[places]] >= 0.5]
     step = Step(windows, places, block.w, absent=absent)

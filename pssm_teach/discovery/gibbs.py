@@ -24,7 +24,7 @@ def gibbs_update(block: Block, sequence: str | int, rng: Rng = None, absent: flo
     drawn = []
     if windows.per_sequence[number]:
         if absent:
-            scores = np.append(scores, np.log(windows.odds_of_none(absent)[number]))
+            scores = np.append(scores, windows.score_of_none(absent)[number])
         cumulative = np.exp(scores - scores.max()).cumsum()
         offset = cumulative.searchsorted(np.random.default_rng(rng).random() * cumulative[-1], side="right")
         if (place := windows.bounds[number] + offset) < windows.bounds[number + 1]:

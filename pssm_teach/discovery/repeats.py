@@ -41,6 +41,15 @@ def best_placement(starts: Sequence[int] | Places, gains: Sequence[float] | Floa
     return order[chosen[::-1]].tolist()
 
 
+def best_sites(windows: Windows, scores: Floats, at_least: float) -> list[Places]:
+    """Each motif's places in the best placement, given `scores` as motifs × places."""
+    best = scores.max(axis=0)
+    places = np.flatnonzero((best >= at_least) & (best > 0))
+    places = places[best_placement(windows.forward[places], best[places], windows.width)]
+    motif = scores[:, places].argmax(axis=0)
+    return [np.sort(places[motif == number]) for number in range(len(scores))]
+
+
 def flanking_background(block: Block, flank: int = 3) -> Floats:
     """The frequencies of the `flank` letters on each side of the block's sites, with √N pseudocounts."""
     windows, steps = block.windows, np.arange(whole_number(flank, "flank"))
@@ -65,11 +74,7 @@ def place_sites(blocks: Iterable[Block] | Motifs, w0: float, flank: int = 0) -> 
     windows = given[0].windows
     matrices = [estimate(b.n, flanking_background(b, flank))[1] if flank else b.w for b in given]
     scores = np.array([windows.score(matrix) for matrix in matrices])
-    best = scores.max(axis=0)
-    places = np.flatnonzero((best >= w0) & (best > 0))
-    places = places[best_placement(windows.forward[places], best[places], windows.width)]
-    motif = scores[:, places].argmax(axis=0)
-    return Motifs([Block(windows, np.sort(places[motif == number])) for number in range(len(given))])
+    return Motifs([Block(windows, places) for places in best_sites(windows, scores, w0)])
 
 
 def iterate_repeats(blocks: Iterable[Block] | Motifs, w0: float | Iterable[float], flank: int = 0) -> Motifs:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,12 +11,14 @@ from ..files.sequences import Sequences
 from ..matrices import per_bit
 from ..matrices.stages import Rng
 from ..progress import progress_bar
-from .blocks import Block, Motifs, Run, correct_phase
-from .default import find_motif, find_repeats
+from .blocks import Block, Motifs, Run, Step, correct_phase
+from .default import find_motif
+from .default_repeats import find_repeats
 from .em import em
+from .evidence import Evidence
 from .gibbs import gibbs
 from .greedy import greedy
-from .pairs import PairScores, pair_scores
+from .pairs import PairScores, match_mismatch, pair_scores
 from .windows import Places, Windows, whole_number
 
 RANDOM_STARTS = {"greedy": 200, "em": 20, "gibbs": 5}
@@ -55,28 +56,35 @@ def discover(
         raise ValueError(f"repeats and substitution need method='similarity', not {method!r}.")
     motifs = whole_number(motifs, "The number of motifs")
     windows = Windows(sequences, width, strands, alphabet)
+    if substitution is None and windows.alphabet.is_nucleotide:
+        substitution = match_mismatch(3, -3)  # a site is about 70% identical to a good seed
     matrix = pair_scores(substitution, windows.alphabet)
-    half_bits = matrix.values * per_bit("half-bits") / per_bit(matrix.unit)
+    half_bits = np.clip(matrix.values * (per_bit("half-bits") / per_bit(matrix.unit)), -50, 50)
 
     # A copy of a sequence is no new evidence: search without it, and give it the sites of its original.
     original = originals(windows)
     rest = windows.without(np.flatnonzero(windows.usable & (original[windows.owner] != windows.owner)))
     if repeats:
-        found = find_repeats(rest, half_bits, motifs)
-        return replace(found, blocks=[Block(windows, _with_copies(b, original)) for b in found.blocks])
+        found = find_repeats(Evidence(rest, half_bits, one_site_each=False), motifs)
+        return replace(found, blocks=[Block(windows, _reported(b, original)) for b in found.blocks])
 
     _check_one_site_each(windows, rest, in_every_sequence)
-    absent, generator, runs = 0 if in_every_sequence else 0.5, np.random.default_rng(rng), []
+    generator, runs = np.random.default_rng(rng), []
     for number in range(motifs):
-        if np.count_nonzero(rest.per_sequence) < 2:
+        room = rest.per_sequence[np.unique(original)] > 0
+        if room.sum() < (len(room) if in_every_sequence else 2):
+            name = windows.names[np.unique(original)[room.argmin()]]
             raise ValueError(
-                f"After {number} of width {width}, there is no room for {motifs} motifs. Ask for fewer."
+                f"Sequence {name} has no room for {motifs} motifs of width {width}: only {number} fitted. "
+                "Ask for fewer motifs, or choose a smaller width."
             )
-        if method == "similarity":
-            run = find_motif(rest, half_bits, absent)
-        else:
-            run = _from_random_starts(rest, method, absent, generator)
-        runs.append(Run(windows, _with_copies(run, original), run.steps))
+        evidence = Evidence(rest, half_bits, in_every_sequence)
+        run = (
+            find_motif(evidence)
+            if method == "similarity"
+            else _from_random_starts(evidence, method, generator)
+        )
+        runs.append(Run(windows, _reported(run, original), run.steps))
         rest = rest.without(run.places)
     return Motifs(runs)
 
@@ -88,10 +96,13 @@ def originals(windows: Windows) -> Places:
     return np.array([first.setdefault(windows.codes[a:b].tobytes(), number) for number, (a, b) in spans])
 
 
-def _with_copies(block: Block, original: Places) -> Places:
-    windows = block.windows
+def _reported(block: Block, original: Places) -> Places:
+    """The block's sites and their copies, read in the direction that puts most on the plus strand."""
+    windows, places = block.windows, block.places
+    if 2 * windows.minus[places].sum() > len(places):
+        places = windows.opposite(places)
     moved = (windows.bounds[original] - windows.bounds[:-1])[windows.owner]
-    return np.flatnonzero(np.isin(np.arange(len(moved)) + moved, block.places))
+    return np.flatnonzero(np.isin(np.arange(len(moved)) + moved, places))
 
 
 def _check_one_site_each(windows: Windows, distinct: Windows, in_every_sequence: bool) -> None:
@@ -113,26 +124,22 @@ def _check_one_site_each(windows: Windows, distinct: Windows, in_every_sequence:
         )
 
 
-def _from_random_starts(windows: Windows, method: str, absent: float, rng: np.random.Generator) -> Run:
-    """The best run, continued from its best phase."""
-    # Where a site is optional, it must outweigh the choice among a typical sequence's windows.
-    w0 = math.log(len(windows) / len(windows.names)) if absent else -math.inf
+def _from_random_starts(evidence: Evidence, method: str, rng: np.random.Generator) -> Run:
+    """The best run with a site in every sequence, continued from its best phase."""
+    windows, starts = evidence.windows, RANDOM_STARTS[method]
 
-    def search(block: Block) -> Run:
+    def search(block: Block, absent: float = 0) -> Run:
         if method == "greedy":
-            return greedy(block, w0)
+            return greedy(block)
         return em(block, absent=absent) if method == "em" else gibbs(block, rng=rng, absent=absent)
 
-    def merit(run: Run) -> float:
-        return (run.site_scores - max(w0, 0)).sum()
-
-    starts = RANDOM_STARTS[method]
     with progress_bar(starts, "Random starts", "start", shown=len(windows) > 50_000) as bar:
         best = search(Block.random(windows, rng))
         for _ in range(starts - 1):
             bar.update()
-            best = max(best, search(Block.random(windows, rng)), key=merit)
-    shifted = correct_phase(best)
-    if (shifted.places != best.places).any() and merit(more := search(shifted)) > merit(best):
-        return replace(more, steps=[*best.steps, *more.steps])
-    return best
+            best = max(best, search(Block.random(windows, rng)), key=lambda run: run.objective)
+    more = search(correct_phase(best), 0 if evidence.one_site_each else 0.5)
+    if not evidence.one_site_each:
+        last = Step(windows, evidence.supported(more.places))
+        return Run(windows, last.places, [*best.steps, *more.steps, last])
+    return replace(more, steps=[*best.steps, *more.steps]) if more.objective > best.objective else best

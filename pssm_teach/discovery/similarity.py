@@ -63,17 +63,21 @@ def best_similarities(windows: Windows, table: Floats, seeds: Places) -> Iterato
                 tiles.append(
                     (number, codes[start : stop + width - 1], np.flatnonzero(~windows.usable[start:stop]))
                 )
-    for batch in np.split(seeds, np.flatnonzero(np.diff(seeds // _TILE_SEEDS)) + 1):
-        facing = np.ascontiguousarray(cells[codes[batch[0] : batch[-1] + width]].T)
-        best = np.full((len(windows.names), batch[-1] + 1 - batch[0]), lowest, dtype=cells.dtype)
+    # The seeds' letters, side by side without what lies between them; `at` is where each seed starts there.
+    covered = np.flatnonzero(np.convolve(np.bincount(seeds), np.ones(width)))
+    at = covered.searchsorted(seeds)
+    for batch in np.split(np.arange(len(seeds)), np.flatnonzero(np.diff(at // _TILE_SEEDS)) + 1):
+        first, last = at[batch[[0, -1]]]
+        facing = np.ascontiguousarray(cells[codes[covered[first : last + width]]].T)
+        best = np.full((len(windows.names), last + 1 - first), lowest, dtype=cells.dtype)
         for number, letters, unusable in tiles:
             sums = _diagonal_sums(facing.take(letters, axis=0), width)
             sums[unusable] = lowest
             np.maximum(best[number], sums.max(axis=0), out=best[number])
-        found = best[:, batch - batch[0]].astype(float)
-        found[windows.owner[batch], np.arange(len(batch))] = -np.inf
+        found = best[:, at[batch] - first].astype(np.float32 if small else float)
+        found[windows.owner[seeds[batch]], np.arange(len(batch))] = -np.inf
         found[windows.per_sequence == 0] = -np.inf
-        yield batch, found
+        yield seeds[batch], found
 
 
 def neighbour_places(
@@ -89,11 +93,11 @@ def neighbour_places(
         places = places[windows.forward[places] != windows.forward[seed]]
         if not overlapping:
             best_first = places[np.argsort(-similarity[places], kind="stable")]
-            places = np.sort(_apart(windows, np.append(seed, best_first))[1:])
+            places = np.sort(apart(windows, np.append(seed, best_first))[1:])
     return places, similarity[places]
 
 
-def _apart(windows: Windows, places: Places) -> Places:
+def apart(windows: Windows, places: Places) -> Places:
     """Those of `places` that overlap none kept before them."""
     taken, kept, width = bytearray(len(windows.codes)), [], windows.width
     for place, start in zip(places.tolist(), windows.forward[places].tolist()):
@@ -167,7 +171,7 @@ def rank_seeds(
         else:
             for batch, best in best_similarities(windows, table, seeds):
                 close = (best >= s0) & (best > -np.inf)
-                counts[batch], sums[batch] = close.sum(axis=0), best.sum(axis=0, where=close)
+                counts[batch], sums[batch] = close.sum(axis=0), best.sum(axis=0, dtype=float, where=close)
                 bar.update(len(batch))
     seeds = seeds[np.argsort(-sums[seeds], kind="stable")]
     return windows.table(seeds, neighbours=counts[seeds], similarity=sums[seeds])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..alphabets import Alphabet, Codes, Floats, infer_alphabet
 from ..files.sequences import Sequences, named_sequences
+from ..matrices import log_ratio
 
 Places: TypeAlias = NDArray[np.intp]
 Site: TypeAlias = tuple[str | int, int] | tuple[str | int, int, str]
@@ -18,6 +19,7 @@ Site: TypeAlias = tuple[str | int, int] | tuple[str | int, int, str]
 
 MAX_CELLS = 20_000_000
 """The most letters × width that a search accepts."""
+MAX_SEQUENCES = 10_000
 
 
 def whole_number(value: Any, name: str, least: int = 1) -> int:
@@ -155,29 +157,41 @@ class Windows:
         places = np.flatnonzero((scores == highest) & (scores >= at_least) & (scores > -np.inf))
         return places[np.diff(self.owner[places], prepend=-1) > 0]
 
-    def site_probabilities(self, matrix: Floats, absent: float = 0) -> Floats:
+    def site_probabilities(self, scores: Floats, absent: float | Floats = 0) -> Floats:
         """The chance that each window is its sequence's site: in proportion to e^score, for scores in nats.
 
-        `absent` is the prior probability that a sequence has no site at all.
+        `scores` is (..., places). `absent` is the prior probability that a sequence has no site at all.
         """
-        scores = self.score(matrix)
-        highest = np.maximum(np.maximum.reduceat(scores, self.bounds[:-1]), -500)
-        odds = np.exp(scores - highest[self.owner])
-        totals = np.add.reduceat(odds, self.bounds[:-1])
-        totals += self.odds_of_none(absent) * np.exp(-highest)
-        return odds / np.maximum(totals, 1e-300)[self.owner]
+        starts, spans, none = self.bounds[:-1], np.diff(self.bounds), self.score_of_none(absent)
+        highest = np.maximum(np.maximum.reduceat(scores, starts, axis=-1), none).astype(scores.dtype)
+        odds = np.exp(scores - highest.repeat(spans, axis=-1))
+        totals = np.add.reduceat(odds, starts, axis=-1) + np.exp(none - highest)
+        return odds / totals.astype(scores.dtype).repeat(spans, axis=-1)
 
-    def odds_of_none(self, absent: float) -> Floats:
-        """For each sequence, the prior odds of having no site against having it at any one window."""
-        if not 0 <= absent < 1:
+    def score_of_none(self, absent: float | Floats) -> Floats:
+        """For each sequence, the score at which one window is as likely to be its site as no window is."""
+        if not 0 <= np.min(absent) <= np.max(absent) < 1:
             raise ValueError(f"absent is a probability, from 0 up to but not including 1, not {absent}.")
-        return absent / (1 - absent) * self.per_sequence
+        none = log_ratio(absent * self.per_sequence, 1 - absent, "nats")
+        return np.where(self.per_sequence > 0, none, 0)
+
+    def moved(self, places: Places, by: int | Places) -> Places:
+        """The places `by` positions further along the same strand, or `places` where there is no room."""
+        to = np.clip(places + by, 0, len(self.usable) - 1)
+        room = (
+            self.usable[to] & (self.owner[to] == self.owner[places]) & (self.minus[to] == self.minus[places])
+        )
+        return np.where(room & self.usable[places], to, places)
+
+    def opposite(self, places: Places) -> Places:
+        """The places of the same stretches on the other strand."""
+        owner = self.owner[places]
+        return self.bounds[owner] + self.bounds[owner + 1] - 1 - self.width - places
 
     def without(self, places: Places) -> Windows:
         """A copy in which the letters of the windows at `places` are unknown, on both strands."""
         if self.both_strands:
-            mirror = self.bounds[self.owner[places]] + self.bounds[self.owner[places] + 1] - 1 - self.width
-            places = np.concatenate([places, mirror - places])
+            places = np.concatenate([places, self.opposite(places)])
         masked, codes = copy(self), self.codes.copy()
         codes[places[:, None] + np.arange(self.width)] = self.alphabet.size
         masked._set_codes(codes)
@@ -195,6 +209,8 @@ def _within_limit(sequences: Sequences, width: int) -> dict[str, str]:
                 f"brings these to {letters:,}. Search a sample of the sequences, or the parts most likely "
                 "to hold the motif; then scan them all with the matrix found."
             )
+        if len(texts) == MAX_SEQUENCES:
+            raise ValueError(f"A search takes at most {MAX_SEQUENCES:,} sequences. Search a sample of them.")
         if name in texts:
             raise ValueError(f"Two sequences are named {name!r}. Give each its own name.")
         texts[name] = text
