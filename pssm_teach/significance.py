@@ -68,11 +68,16 @@ class ScoreDistribution:
     def p_value(self, score: ArrayLike) -> Any:
         """The probability that a random word scores `score` or more. An array gives an array."""
         asked = np.asarray(score, dtype=float)
-        if np.isnan(asked).any():
+        order = asked.ravel().argsort()  # looking them up in order is several times quicker
+        rising = asked.take(order)
+        if len(rising) and math.isnan(rising[-1]):
             raise ValueError(f"A score must be a number or minus infinity, not {score!r:.40}.")
-        self._extend(self.best - asked.min(initial=self.best, where=asked > -np.inf) if self._finite else 0)
-        found = np.where(asked > -np.inf, self._tail[self._edges.searchsorted(TIE - asked)], 1)
-        return found if found.ndim else float(found)
+        first = rising.searchsorted(-np.inf, "right")
+        found = np.ones(len(rising))
+        if first < len(rising):
+            self._extend(self.best - min(rising[first], self.best) if self.best > -np.inf else 0)
+            found[order[first:]] = self._tail[self._edges.searchsorted(TIE - rising[first:])]
+        return found.reshape(asked.shape) if asked.ndim else float(found[0])
 
     def threshold(self, p_value: float) -> float:
         """The lowest attainable score whose p-value is at most `p_value`."""
@@ -100,10 +105,6 @@ class ScoreDistribution:
         self._extend(np.inf)
         return self.best - self._levels[::-1], self._masses[::-1].copy()
 
-    @property
-    def _finite(self) -> bool:
-        return self.best > -np.inf
-
     def _threshold(self, p_value: float) -> float:
         if not isinstance(p_value, Real) or not 0 < float(p_value) <= 1:
             raise ValueError(f"A p-value must be above 0 and at most 1, such as 1e-4, not {p_value!r:.40}.")
@@ -114,7 +115,7 @@ class ScoreDistribution:
         depth = min(max(self.best + (math.log2(p_value) + 7) * self._bit, 4 * self._bit), 64 * self._bit)
         self._extend(depth)
         while self._depth < np.inf and self._tail[self._levels.searchsorted(self._depth)] <= limit:
-            self._extend(1.5 * self._depth + self._bit)
+            self._extend(2 * self._depth + self._bit)
         within = int(self._tail.searchsorted(limit, "right")) - 1
         if not within:
             return np.inf
@@ -165,10 +166,11 @@ class ScoreDistribution:
         masses, shares = np.ones(1), self.background.tolist()
         for column in self._losses.max(axis=1).argsort():  # flat columns first keep the arrays short
             old, masses = masses, np.zeros(min(len(masses) + int(longest[column]), size))
+            scaled = {share: share * old for share in set(shares)}
             for step, share in zip(steps[column].tolist(), shares):
                 if step < size:
-                    masses[int(step) : int(step) + len(old)] += share * old[: size - int(step)]
-        masses[0] = max(masses[0], np.finfo(float).tiny) if self._finite else 0
+                    masses[int(step) : int(step) + len(old)] += scaled[share][: size - int(step)]
+        masses[0] = max(masses[0], np.finfo(float).tiny) if self.best > -np.inf else 0
         occupied = np.flatnonzero(masses)
         return occupied / self._steps_per_unit, masses[occupied]
 

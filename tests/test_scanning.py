@@ -10,7 +10,7 @@ from Bio.SeqRecord import SeqRecord
 
 import pssm_teach as pt
 from pssm_teach import scanning
-from pssm_teach.scanning import batches, search, sieve
+from pssm_teach.scanning import batches, search, sieve, threads
 
 GATTAC = pt.Counts(
     np.transpose([[1, 0, 9, 0], [8, 1, 1, 0], [0, 0, 0, 10], [0, 2, 1, 7], [10, 0, 0, 0], [0, 6, 1, 3]])
@@ -65,10 +65,12 @@ def test_hits_equal_a_naive_scorer(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     # Shrink every size, so that short sequences meet all the edges and take all the paths of long ones.
     for module, name, choices in [
+        (batches, "GROUP", [200, 10**6]),
         (batches, "BATCH", [23, 151, 10**6]),
         (batches, "SLICE", [7, 64, 10**6]),
         (search, "CHUNK", [31, 10**6]),
         (search, "MOST_WAITING", [5, 10**6]),
+        (search, "THREADS_PAY_FROM", [0, 10**9, 10**9]),
         (search, "AT_ONCE", [50, 10**6]),
         (sieve, "SEEDS_PAY_FROM", [0, 0, 10**6]),
         (sieve, "MOST_SEEDS", [0.01, 0.1]),
@@ -153,7 +155,7 @@ def test_an_unreachable_p_value_gives_a_warning_and_an_empty_table_of_the_usual_
 
 
 def test_every_form_of_sequences(tmp_path, monkeypatch):
-    monkeypatch.setattr(scanning, "READ_AHEAD", 3)
+    monkeypatch.setattr(batches, "GROUP", 3)
     texts = {"seq1": "CCGATTAC", "seq2": "GTAATCC"}
     path = tmp_path / "two.fa"
     path.write_text("".join(f">{name}\n{text}\n" for name, text in texts.items()))
@@ -193,7 +195,7 @@ def test_bad_input_is_refused(scores, sequences, options, message, monkeypatch):
 
 def test_too_many_chance_hits_are_refused_before_any_search(monkeypatch):
     monkeypatch.setattr(scanning, "Search", None)
-    with pytest.raises(ValueError, match="about 11,999,990 hits.*smaller p_value"):
+    with pytest.raises(ValueError, match="11,999,990 hits.*smaller p_value"):
         pt.scan(SIX, "ACGT" * 1_500_000, p_value=1)
 
 
@@ -214,6 +216,22 @@ def test_only_long_jobs_show_progress(capsys, monkeypatch):
     pt.scan(SIX, "GATTAC", min_score=0)
     shown = capsys.readouterr()
     assert "Scanning" in shown.out and not shown.err
+
+
+@pytest.mark.parametrize("quota, cores", [("100000 100000", 1), ("50000 100000", 1), ("max 100000", 3)])
+def test_threads_follow_the_containers_quota(quota, cores, tmp_path, monkeypatch):
+    monkeypatch.setattr(threads.os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+    monkeypatch.setattr(threads, "CPU_QUOTA", tmp_path / "cpu.max")
+    threads.CPU_QUOTA.write_text(quota)
+    assert threads.usable_cores() == cores
+
+
+def test_an_interruption_leaves_the_other_tasks_undone():
+    done = []
+    with pytest.raises(KeyboardInterrupt):
+        for _ in threads.in_order(done.append, range(1000), 2):
+            raise KeyboardInterrupt
+    assert len(done) <= 5
 
 
 def test_long_text_is_encoded_like_short_text():

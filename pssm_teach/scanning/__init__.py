@@ -7,25 +7,23 @@ scores the rest exactly, and `scan` makes the table.
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..alphabets import Background
+from ..alphabets import Alphabet, Background, Floats
 from ..files.sequences import Sequences, named_sequences
 from ..progress import progress_bar
 from ..significance import USUAL_P_VALUE, Library, ScoreDistribution, named_matrices, strand_signs
-from .batches import Record, in_batches, require_alphabet
+from .batches import Group, in_groups
 from .search import Hits, Search
 from .sieve import Ints
 
 if TYPE_CHECKING:
     import pandas as pd
 
-READ_AHEAD = 50_000_000
-"""Letters of a file to read before starting, to judge the size of the job."""
 LONG_JOB = 2e10
 """Letters × (matrices + 400) from which progress is shown: reading a letter costs as much as 400 matrices."""
 
@@ -64,33 +62,30 @@ def scan(
     rates = len(signs) * np.array([chance.p_value(cutoff) for chance, cutoff in zip(chances, cutoffs)])
     live = np.flatnonzero(rates)
 
-    records = named_sequences(sequences)
-    ahead, whole = _read_ahead(records, np.inf if isinstance(sequences, Sized) else READ_AHEAD)
-    require_alphabet(ahead, alphabet)
-    length = sum(len(text) for _, text in ahead)
-    if length * rates.sum() > max_hits:
-        usable = sum(len(text) - text.count("N") - text.count("n") for _, text in ahead)
-        expected = np.maximum(usable - len(ahead) * (widths - 1), 0) @ rates
-        _require_room(expected, max_hits, f"Chance alone would give about {expected:,.0f} hits")
-    hopeless = [chance for chance, cutoff in zip(chances, cutoffs) if cutoff == np.inf != min_score]
+    groups: Iterable[Group] = in_groups(named_sequences(sequences))
+    groups = _checked(groups, alphabet, widths, rates, max_hits)
+    if isinstance(sequences, Sized):  # already in memory, so all of it can be checked before starting
+        groups = list(groups)
+    hopeless = [
+        chance for chance, cutoff in zip(chances, cutoffs) if cutoff == np.inf and min_score != np.inf
+    ]
     if hopeless:
         _warn_unreachable(hopeless, len(library), p_value or USUAL_P_VALUE)
 
-    search = Search([chances[m] for m in live], cutoffs[live], signs, length) if len(live) else None
     found: list[Hits] = []
-    count, windows = 0, dict.fromkeys(widths.tolist(), 0)
-    long = not whole or length * (len(library) + 400) >= LONG_JOB
-    with (
-        progress_bar(length if whole else None, "Scanning", " letters", True)
-        if long
-        else nullcontext() as bar
-    ):
-        for batch in in_batches(_in_turn(ahead, records), alphabet, int(widths.max())):
-            windows = {width: seen + batch.count_windows(width) for width, seen in windows.items()}
-            for hits in search(batch, bar.update if long else float) if search else ():
-                found.append(hits._replace(matrix=live[hits.matrix]))
-                count += len(hits.start)
-                _require_room(count, max_hits, f"The scan has found {count:,} hits so far")
+    search, count, windows = None, 0, dict.fromkeys(widths.tolist(), 0)
+    for group in groups:
+        if search is None and len(live):
+            search = Search([chances[matrix] for matrix in live], cutoffs[live], signs, group.length)
+        long = group.length * (len(library) + 400) >= LONG_JOB
+        label = f"Scanning {group.names[0]:.30}" + " and on" * (len(group.names) > 1)
+        with progress_bar(group.length, label, " letters", True) if long else nullcontext() as bar:
+            for batch in group.batches(alphabet, int(widths.max())):
+                windows = {width: seen + batch.count_windows(width) for width, seen in windows.items()}
+                for hits in search(batch, bar) if search else ():
+                    found.append(hits._replace(matrix=live[hits.matrix]))
+                    if (count := count + len(hits.start)) > max_hits:
+                        raise _too_many(f"The scan has found {count:,} hits so far", max_hits)
 
     table = _table(found, list(library), widths, signs)
     tested = np.array([windows[width] for width in widths.tolist()])
@@ -99,38 +94,34 @@ def scan(
     return table
 
 
-def _read_ahead(records: Iterator[Record], letters: float) -> tuple[list[Record], bool]:
-    """The first records, until they hold so many `letters`, and whether those are known to be all."""
-    ahead = []
-    for record in records:
-        ahead.append(record)
-        if (letters := letters - len(record[1])) < 0:
-            break
-    return ahead, letters >= 0
+def _checked(
+    groups: Iterable[Group], alphabet: Alphabet, widths: Ints, rates: Floats, max_hits: int
+) -> Iterator[Group]:
+    """`groups`, unless they are of the wrong kind, or chance alone would give too many hits in them."""
+    expected = 0.0
+    for number, group in enumerate(groups):
+        if number == 0:
+            group.require(alphabet)
+        at_most = group.length * rates.sum()
+        expected += at_most if expected + at_most < max_hits / 4 else group.estimate_windows(widths) @ rates
+        if expected > max_hits:
+            raise _too_many(f"Chance alone would give {expected:,.0f} hits or more", max_hits)
+        yield group
 
 
-def _in_turn(ahead: list[Record], records: Iterator[Record]) -> Iterator[Record]:
-    """All the records, letting go of each once it is used."""
-    ahead.reverse()
-    while ahead:
-        yield ahead.pop()
-    yield from records
-
-
-def _require_room(hits: float, max_hits: int, finding: str) -> None:
-    if hits > max_hits:
-        raise ValueError(
-            f"{finding}, more than max_hits={max_hits:,}. Use a smaller p_value or a higher min_score, or "
-            "scan fewer matrices or sequences at a time. If you have 200 MB of memory to spare for each "
-            "million hits, raise max_hits."
-        )
+def _too_many(finding: str, max_hits: int) -> ValueError:
+    return ValueError(
+        f"{finding}, which is over max_hits={max_hits:,}. Use a smaller p_value or a higher min_score, or scan "
+        "fewer matrices or sequences at a time. If you have 200 MB of memory to spare for each million hits, "
+        "raise max_hits."
+    )
 
 
 def _warn_unreachable(hopeless: list[ScoreDistribution], among: int, p_value: float) -> None:
     who = f"{len(hopeless):,} of the {among:,} matrices" if among > 1 else "The matrix"
     needed = max(chance.p_value(chance.best) for chance in hopeless)
     message = (
-        f"{who} cannot reach p ≤ {p_value:g}, and so gave no hits: even the best word has a p-value of "
+        f"{who} cannot reach p ≤ {p_value:g}, and so will give no hits: even the best word has a p-value of "
         f"{'up to ' * (len(hopeless) > 1)}{needed:.3g}. Raise p_value above that, or use min_score."
     )
     # With no file and line of the caller's, the text is the same on every machine and shown for every scan.
@@ -157,5 +148,5 @@ def _table(found: list[Hits], names: list[str], widths: Ints, signs: str) -> pd.
         "site": site,
     }
     for name in ("motif", "sequence", "strand", "site"):
-        columns[name] = pd.Series(columns[name], dtype=str, copy=False)
+        columns[name] = pd.Series(columns[name], dtype=str, copy=False).values
     return pd.DataFrame(columns, copy=False)

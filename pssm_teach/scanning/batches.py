@@ -2,51 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alphabets import PROTEIN, Alphabet, infer_alphabet
+from ..alphabets import PROTEIN, Alphabet, Codes, infer_alphabet
 from .sieve import PAD, Ints
 
-Record: TypeAlias = tuple[str, str]
+GROUP = 50_000_000
+"""Letters after which to stop reading records, and scan those at hand."""
 BATCH = 1 << 23
-MARGIN = 2 * PAD
 SLICE = 1 << 18
 """Letters to encode at a time: few enough to stay in the processor's cache."""
+MARGIN = 2 * PAD
+
+
+class Group:
+    """The next few `records`, thought of as one text with a gap between them that no window can cross."""
+
+    def __init__(self, records: Iterator[tuple[str, str]]) -> None:
+        names, texts, letters = [], [], 0
+        for name, text in records:
+            names.append(name)
+            texts.append(text)
+            if (letters := letters + len(text)) > GROUP:
+                break
+        self.names, self.texts = np.array(names, object), texts
+        self.length = letters + len(texts) - 1
+        self.lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+        self.starts = np.cumsum(self.lengths + 1) - self.lengths - 1
+
+    def locate(self, places: Ints) -> tuple[NDArray[Any], Ints]:
+        """The name of the record at each of `places` in the text, and the position in that record."""
+        record = self.starts.searchsorted(places, "right") - 1
+        return self.names[record], places - self.starts[record]
+
+    def estimate_windows(self, widths: Ints) -> Ints:
+        """About how many windows there are of each width. It takes a moment, since runs of N are left out."""
+        known = self.lengths - [text.count("N") + text.count("n") for text in self.texts]
+        distinct, which = np.unique(widths, return_inverse=True)
+        return np.array([np.maximum(known - width + 1, 0).sum() for width in distinct])[which]
+
+    def batches(self, alphabet: Alphabet, widest: int) -> Iterator[Batch]:
+        """The text in batches that overlap by enough for a window of the `widest` matrix. It is used up."""
+        text = "-".join(self.texts)
+        self.texts.clear()
+        for start in range(0, len(text), BATCH):
+            yield Batch(self, text, start, alphabet, widest)
+
+    def require(self, alphabet: Alphabet) -> None:
+        """Refuse nucleotides for a protein matrix, and the reverse. A few letters could be either."""
+        sample = "".join(text[:300] for text in self.texts[:20]).upper()
+        if alphabet.is_nucleotide:
+            wrong = infer_alphabet([sample]) is PROTEIN and (len(sample) >= 30 or set(sample) & set("EFILPQ"))
+        else:
+            wrong = len(sample) >= 10 and sum(map(sample.count, "ACGTUN")) >= 0.9 * len(sample)
+        if wrong:
+            raise ValueError(
+                f"The matrix is for {alphabet.name}, but the sequences look like "
+                f"{infer_alphabet([sample]).name} ({sample[:20]}...). Use a matrix and sequences of one kind."
+            )
+
+
+def in_groups(records: Iterator[tuple[str, str]]) -> Iterator[Group]:
+    while (group := Group(records)).texts:
+        yield group
 
 
 class Batch:
-    """Pieces of sequences (name, offset, text) end to end in `codes`, with an unknown letter between them.
+    """The `codes` of a stretch of a group's text, between margins of unknown letters for look-ups to run over.
 
-    Its windows start from `MARGIN` up to `stop`. The last `overlap` letters only complete those windows: the
-    next batch starts there. Margins of unknown letters let a look-up run over either end.
+    Its windows start from `MARGIN` up to `stop`. The letters after that only complete them.
     """
 
-    def __init__(
-        self, pieces: list[tuple[str, int, str]], overlap: int, alphabet: Alphabet, widest: int
-    ) -> None:
-        names, offsets, texts = zip(*pieces)
-        self.names, self.offsets = np.array(names, dtype=object), np.array(offsets)
-        self.starts = np.cumsum([MARGIN] + [len(text) + 1 for text in texts])
-        self.stop = int(self.starts[-1]) - 1 - overlap
-        self.letters = self.stop - MARGIN - (len(pieces) - 1)
-        self.codes = np.empty(self.starts[-1] + widest + MARGIN, np.uint8)
-        self.codes[:MARGIN] = self.codes[self.starts[-1] - 1 :] = alphabet.size
-        joined, unknown = "-".join(texts), [np.array([MARGIN - 1])]
-        try:
-            for at in range(0, len(joined), SLICE):
-                codes = alphabet.encode(joined[at : at + SLICE])
-                self.codes[MARGIN + at :][: len(codes)] = codes
-                if codes.max() == alphabet.size:
-                    unknown.append(np.flatnonzero(codes == alphabet.size) + (MARGIN + at))
-        except ValueError:
-            for name, offset, text in pieces:  # once more, one by one, to say where the fault is
-                alphabet.encode(text, name, offset)
-            raise
-        breaks = np.concatenate([*unknown, self.starts[-1:] - 1])
+    def __init__(self, group: Group, text: str, start: int, alphabet: Alphabet, widest: int) -> None:
+        self.group, self.offset = group, start - MARGIN
+        self.stop = min(start + BATCH, len(text)) - self.offset
+        end = min(start + BATCH + widest - 1, len(text))
+        self.codes = np.empty(end - start + widest + 2 * MARGIN, np.uint8)
+        self.codes[:MARGIN] = self.codes[end - self.offset :] = alphabet.size
+        unknown = [np.array([start - 1])]
+        for at in range(start, end, SLICE):
+            codes = self._encode(text[at : min(at + SLICE, end)], at, alphabet)
+            self.codes[at - self.offset :][: len(codes)] = codes
+            if codes.max() == alphabet.size:
+                unknown.append(np.flatnonzero(codes == alphabet.size) + at)
+        breaks = np.concatenate([*unknown, [end]]) - self.offset
         runs = np.flatnonzero(breaks[1:] - breaks[:-1] > 1)
         self._run_starts, self._run_ends = breaks[runs] + 1, breaks[runs + 1]
 
@@ -54,37 +98,11 @@ class Batch:
         """The number of windows that lie in a run of known letters."""
         return int(np.maximum(np.minimum(self._run_ends - width + 1, self.stop) - self._run_starts, 0).sum())
 
-    def locate(self, places: Ints) -> tuple[NDArray[Any], Ints]:
-        """The name of the sequence at each of `places` in `codes`, and the position in that sequence."""
-        piece = self.starts.searchsorted(places, "right") - 1
-        return self.names[piece], places - self.starts[piece] + self.offsets[piece]
-
-
-def in_batches(records: Iterable[Record], alphabet: Alphabet, widest: int) -> Iterator[Batch]:
-    """Short records joined and long ones cut, with enough overlap for a window of the `widest` matrix."""
-    pieces, room = [], BATCH
-    for name, text in records:
-        offset = 0
-        while len(text) - offset >= room:
-            pieces.append((name, offset, text[offset : offset + room + widest - 1]))
-            yield Batch(pieces, len(pieces[-1][2]) - room, alphabet, widest)
-            pieces, offset, room = [], offset + room, BATCH
-        pieces.append((name, offset, text[offset:]))
-        room -= len(text) - offset + 1
-        del text  # a chromosome should be gone before the next is read
-    if pieces:
-        yield Batch(pieces, 0, alphabet, widest)
-
-
-def require_alphabet(records: list[Record], alphabet: Alphabet) -> None:
-    """Refuse nucleotides for a protein matrix, and the reverse. A few letters could be either."""
-    sample = "".join(text[:300] for _, text in records[:20]).upper()
-    if alphabet.is_nucleotide:
-        wrong = infer_alphabet([sample]) is PROTEIN and (len(sample) >= 30 or set(sample) & set("EFILPQ"))
-    else:
-        wrong = len(sample) >= 10 and sum(map(sample.count, "ACGTUN")) >= 0.9 * len(sample)
-    if wrong:
-        raise ValueError(
-            f"The matrix is for {alphabet.name}, but the sequences look like "
-            f"{infer_alphabet([sample]).name} ({sample[:20]}...). Use a matrix and sequences of one kind."
-        )
+    def _encode(self, text: str, start: int, alphabet: Alphabet) -> Codes:
+        with suppress(ValueError):
+            return alphabet.encode(text)
+        for piece in text.split("-"):  # once more, record by record, for an error that says where it is
+            names, positions = self.group.locate(np.array([start]))
+            alphabet.encode(piece, names[0], positions[0])
+            start += len(piece) + 1
+        return alphabet.encode(text)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +14,13 @@ from ..alphabets import Floats
 from ..significance import TIE, ScoreDistribution
 from .batches import MARGIN, Batch
 from .sieve import Ints, Sieve
+from .threads import in_order, usable_cores
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
 AT_ONCE = 1 << 13
-CHUNK = 1 << 18
+CHUNK = 1 << 19
+THREADS_PAY_FROM = 1e8
 
 
 class Hits(NamedTuple):
@@ -43,40 +47,44 @@ class Search:
         self.sieve = Sieve(patterns, cutoffs.repeat(len(signs)), length)
         self.widest = max(values.shape[1] for values in matrices)
         self.chunk = min(CHUNK, max(1 << 12, (1 << 27) // len(patterns)))
+        self.threads = usable_cores() if length * len(patterns) >= THREADS_PAY_FROM else 1
         # A candidate is one number, so that sorting orders by matrix, then place, then strand.
         matrix, strand = np.divmod(np.arange(len(patterns)), len(signs))
         self.keys = matrix << 32 | strand
 
-    def __call__(self, batch: Batch, progress: Any) -> Iterator[Hits]:
+    def __call__(self, batch: Batch, bar: Any) -> Iterator[Hits]:
+        """The hits in `batch`, moving the progress `bar` if there is one."""
+        starts = range(MARGIN, batch.stop, self.chunk)
         waiting: list[Ints] = []
-        count = 0
-        for start in range(MARGIN, batch.stop, self.chunk):
-            stop = min(start + self.chunk, batch.stop)
-            for keys in self._candidates(batch, start, stop):
-                waiting.append(keys)
-                count += len(keys)
-            if count > MOST_WAITING or (count and stop == batch.stop):
-                yield from self._score_all(batch, np.concatenate(waiting))
-                waiting, count = [], 0
-            progress((stop - start) / (batch.stop - MARGIN) * batch.letters)
+        for start, keys in zip(starts, in_order(partial(self._candidates, batch), starts, self.threads)):
+            waiting.append(keys)
+            if start == starts[-1] or sum(map(len, waiting)) > MOST_WAITING:
+                yield from (self._score(batch, some) for some in self._by_matrix(waiting))
+            if bar is not None:
+                bar.update(min(self.chunk, batch.stop - start))
 
-    def _candidates(self, batch: Batch, start: int, stop: int) -> Iterator[Ints]:
-        if batch.codes[start] == self.sieve.size == batch.codes[start:stop].min():
-            return  # inside a long run of N
-        for patterns, places in self.sieve(batch.codes[start - MARGIN : stop + self.widest + MARGIN]):
-            places += start - MARGIN
-            yield (self.keys[patterns] + 2 * places)[(places >= start) & (places < stop)]
+    def _candidates(self, batch: Batch, start: int) -> Ints:
+        """The keys of the windows that start in one chunk and pass the sieve."""
+        stop, keys = min(start + self.chunk, batch.stop), [np.zeros(0, np.intp)]
+        if (
+            batch.codes[start] < self.sieve.size or batch.codes[start:stop].min() < self.sieve.size
+        ):  # not all N
+            for patterns, places in self.sieve(batch.codes[start - MARGIN : stop + self.widest + MARGIN]):
+                places += start - MARGIN
+                keys.append((self.keys[patterns] + 2 * places)[(places >= start) & (places < stop)])
+        return np.concatenate(keys)
 
-    def _score_all(self, batch: Batch, keys: Ints) -> Iterator[Hits]:
+    def _by_matrix(self, waiting: list[Ints]) -> Iterator[Ints]:
+        """Empty `waiting` into sorted handfuls of keys, each of one matrix."""
+        keys = np.concatenate(waiting)
+        waiting.clear()
         keys.sort()
         bounds = keys.searchsorted(np.arange(len(self.chances) + 1) << 32).tolist()
-        keys &= (1 << 32) - 1
-        for matrix, (first, last) in enumerate(zip(bounds, bounds[1:])):
-            for at in range(first, last, AT_ONCE):
-                some = keys[at : min(at + AT_ONCE, last)]
-                yield self._score(batch, matrix, some >> 1, some & 1)
+        for first, last in pairwise(bounds):
+            yield from (keys[at : min(at + AT_ONCE, last)] for at in range(first, last, AT_ONCE))
 
-    def _score(self, batch: Batch, matrix: int, places: Ints, strands: Ints) -> Hits:
+    def _score(self, batch: Batch, keys: Ints) -> Hits:
+        matrix, places, strands = int(keys[0] >> 32), (keys & 0xFFFF_FFFF) >> 1, keys & 1
         chance = self.chances[matrix]
         scores, size = chance.scores, self.sieve.size
         columns = np.arange(scores.width)[:, None]
@@ -89,4 +97,11 @@ class Search:
         score = terms.T[kept].sum(axis=1)  # added in the order of Scores.score, to agree to the last digit
         letters = np.array(list(scores.alphabet.letters)).take(codes.T[kept])
         site = letters.view(f"U{scores.width}").ravel().astype(object)
-        return Hits(matrix, *batch.locate(places[kept]), strands[kept], score, chance.p_value(score), site)
+        return Hits(
+            matrix,
+            *batch.group.locate(places[kept] + batch.offset),
+            strands[kept],
+            score,
+            chance.p_value(score),
+            site,
+        )

@@ -31,9 +31,9 @@ PAD = 8
 """Columns that cost nothing, on either side of a pattern, so that a block may overhang it."""
 FEW_PATTERNS = 32
 SEEDS_PAY_FROM = 50_000
-MOST_SEEDS = 0.01
+MOST_SEEDS = 0.005
 LANES = 256
-CACHE = 1 << 18
+CACHE = 1 << 20
 
 
 class Sieve:
