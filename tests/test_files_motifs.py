@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import pssm_teach as pt
 from pssm_teach.alphabets import DATA
-from pssm_teach.files import motifs
 
 COUNTS = np.array([[7, 0, 1], [1, 1, 2], [0, 8, 1], [2, 1, 6]])
 JASPAR = ">M1.1 one\nA [ 7 0 1 ]\nC [ 1 1 2 ]\nG [ 0 8 1 ]\nT [ 2 1 6 ]\n"
@@ -93,13 +92,13 @@ def test_comments_can_be_titles(read):
     assert [motif.name for motif in read(f"# a\n{UNIPROBE}# b\n{UNIPROBE}")] == ["a", "b"]
 
 
-def test_the_plant_library_by_both_routes_and_by_biopython(read):
+def test_the_plant_library_reads_as_in_biopython(read):
     text = gzip.decompress((DATA / "jaspar_plants.jaspar.gz").read_bytes()).decode()
-    assert len(motifs._jaspar_library(text)) == 927 and not motifs._jaspar_library("# title\n" + text)
     theirs = read(text, _biopython)
-    for quick, general, other in zip(read(text), read("# title\n" + text), theirs, strict=True):
-        assert quick.name == general.name and quick.name.split()[0] == other.matrix_id
-        assert quick.values.tolist() == general.values.tolist() == [list(other.counts[a]) for a in "ACGT"]
+    assert len(theirs) == 927
+    for ours, other in zip(read(text), theirs, strict=True):
+        assert ours.name.split()[0] == other.matrix_id
+        assert ours.values.tolist() == [list(other.counts[a]) for a in "ACGT"]
 
 
 def _biopython(path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _PUNCTUATION = str.maketrans({"−": "-", "–": "-", "∞": "inf"} | dict.fromkeys('[]|="', " "))
@@ -39,13 +40,12 @@ def split_row(line: int, text: str) -> Row:
     return Row(line, text, cells, list(map(number, cells)), holes)
 
 
+@lru_cache(maxsize=4096)  # most cells of a motif library are the same few small counts
 def number(cell: str) -> float | None:
     """The value of a cell such as 0.5, 0,5, 50% or -inf, or None."""
     if cell.lstrip("+").isalpha() or "_" in cell:  # float() would take "nan" and "1_0"
         return None
     try:
-        return (
-            float(cell[:-1].replace(",", ".")) / 100 if cell.endswith("%") else float(cell.replace(",", "."))
-        )
+        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
     except ValueError:
         return None

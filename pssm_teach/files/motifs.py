@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +13,12 @@ from ..alphabets import DNA, Alphabet, Floats
 from ..matrices import Counts, Matrix, Probabilities, Scores
 from .formats import recognise
 from .meme import read_meme
-from .tables import LARGEST, Table, bare_readings, find_tables, has_even_totals, labelled_values
+from .tables import Table, bare_readings, find_tables, has_even_totals, labelled_values
 from .text import BadFile, File, chunks, filled_lines, naming
 
 MAX_TEXT = 30_000_000
 MAX_LINES = 600_000
 
-_JASPAR = re.compile(
-    r"(?m)^>(.*[\w)]) *\n" + "".join(rf"{letter} *\[ *+([0-9][0-9. ]*+)\]\s*+" for letter in DNA.letters)
-)
 _THOUSANDS = re.compile(r"[1-9]\d?\d?[.,]\d{3}")
 _HOMER = re.compile(r">[A-Za-z]+\t([^\t]+)\t-?\d")  # consensus, name, threshold
 _CAPTION = re.compile(r"(?:(.*): )?(counts|probabilities|scores)(?: in (bits|half-bits|third-bits|nats))?")
@@ -37,8 +34,6 @@ def read_motifs(path: File) -> list[Matrix]:
         text = "".join(piece for _, piece in chunks(path, MAX_TEXT))
         if text.count("\n") > MAX_LINES:
             raise BadFile(None, f"it has over {MAX_LINES:,} lines, the limit for motifs. Split it.")
-        if library := _jaspar_library(text):
-            return library
         lines = filled_lines([(1, text)])
         if recognise(text, "MEME"):
             return read_meme(lines)
@@ -57,26 +52,6 @@ def read_motifs(path: File) -> list[Matrix]:
         tables = [table for table, _ in filled]
         grids = _bare_values(tables) if tables[0].is_bare else map(labelled_values, tables)
         return [_matrix(table, title, *grid) for (table, title), grid in zip(filled, grids)]
-
-
-def _jaspar_library(text: str) -> list[Matrix]:
-    """A short cut that parses all of a tidy JASPAR file's numbers at once. Empty for any other text."""
-    parts = _JASPAR.split(text)
-    if len(parts) == 1 or any(parts[::6]):
-        return []
-    names = parts[1::6]
-    del parts[::6], parts[::5]
-    try:
-        numbers = np.loadtxt([" -1 ".join([*parts, ""])])  # -1 marks the end of each row
-    except ValueError:
-        return []
-    ends = np.flatnonzero(numbers < 0) + 1
-    widths = np.diff(ends, prepend=0).reshape(-1, 4)
-    grids = [numbers[start:end] for start, end in pairwise([0, *ends[3::4].tolist()])]
-    largest = np.maximum.reduceat(numbers, ends[::4] - widths[:, 0])
-    if (widths != widths[:, :1]).any() or not 1 < largest.min() <= largest.max() <= LARGEST:
-        return []  # damaged, or perhaps probabilities
-    return [Counts(grid.reshape(4, -1)[:, :-1], DNA, " ".join(n.split())) for n, grid in zip(names, grids)]
 
 
 def _headers(table: Table) -> list[tuple[int, str]]:
@@ -122,9 +97,8 @@ def _title(table: Table, tagged: bool) -> str:
     if uniprobe := re.search(r"(?m)^(?:Gene|Protein):\s*(\S+)", notes):
         return uniprobe[1]
     first = notes.partition("\n")[0]
-    return (
-        "" if re.search(r"1[\s\",;]+[A-Za-z_ ]*2\b", first[:200]) else first.lstrip("# ")
-    )  # "pos1, pos2, ..."
+    numbers_positions = re.search(r"1[\s\",;]+[A-Za-z_ ]*2\b", first[:200])  # as in "pos1, pos2, ..."
+    return "" if numbers_positions else first.lstrip("# ")
 
 
 def _bare_values(tables: list[Table]) -> list[tuple[Floats, Alphabet]]:
