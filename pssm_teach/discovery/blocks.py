@@ -15,7 +15,7 @@ from ..matrices import Counts, Probabilities, Scores, log_ratio
 from ..matrices.stages import Rng
 from ..sites import count_letters
 from ..smoothing import posterior_mean
-from .windows import Places, Site, Windows, whole_number
+from .windows import Places, Site, Windows, prepared, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,12 +46,14 @@ class Block:
         table: Any = sites
         if hasattr(table, "columns"):
             sites = zip(table["sequence"], table["start"], table.get("strand", "+" * len(table)))
-        return Block(windows, np.unique(np.array([windows.place(site) for site in sites], dtype=np.intp)))
+        return Block(
+            windows, np.unique(np.array([prepared(windows).place(site) for site in sites], dtype=np.intp))
+        )
 
     @staticmethod
     def random(windows: Windows, rng: Rng = None) -> Block:
         """One site in each sequence, anywhere. `rng` is a seed or a Generator."""
-        sizes = windows.per_sequence[windows.per_sequence > 0]
+        sizes = prepared(windows).per_sequence[windows.per_sequence > 0]
         chosen = np.cumsum(sizes) - sizes + np.random.default_rng(rng).integers(sizes)
         return Block(windows, np.flatnonzero(windows.usable)[chosen])
 

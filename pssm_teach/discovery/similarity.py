@@ -16,7 +16,7 @@ from ..progress import progress_bar
 from .blocks import Block, Run
 from .greedy import greedy
 from .pairs import PairScores, pair_scores
-from .windows import Places, Site, Windows, whole_number
+from .windows import Places, Site, Windows, prepared, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,7 +121,7 @@ def neighbours(
     With `repeats`, any number of windows in any sequence, taken best first and, unless `overlapping`,
     clear of the seed and of each other.
     """
-    table = pair_scores(substitution, windows.alphabet).values
+    table = pair_scores(substitution, prepared(windows).alphabet).values
     places, similarity = neighbour_places(windows, windows.place(seed), table, s0, repeats, overlapping)
     return windows.table(places, similarity=similarity)
 
@@ -136,7 +136,7 @@ def seed_block(
     overlapping: bool = False,
 ) -> Block:
     """The block made of `seed` and its `neighbours`."""
-    table, place = pair_scores(substitution, windows.alphabet).values, windows.place(seed)
+    table, place = pair_scores(substitution, prepared(windows).alphabet).values, windows.place(seed)
     places, _ = neighbour_places(windows, place, table, s0, repeats, overlapping)
     return Block(windows, np.sort(np.append(places, place)))
 
@@ -153,7 +153,7 @@ def rank_seeds(
 
     Seeds come from the plus strand; their neighbours from either.
     """
-    table = pair_scores(substitution, windows.alphabet).values
+    table = pair_scores(substitution, prepared(windows).alphabet).values
     seeds = np.flatnonzero(windows.usable & ~windows.minus)
     pairs, limit = len(seeds) * len(windows), MAX_PAIRS // (100 if repeats else 1)
     if pairs > limit:

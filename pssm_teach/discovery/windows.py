@@ -198,6 +198,13 @@ class Windows:
         return masked
 
 
+def prepared(windows: Windows) -> Windows:
+    """`windows`, or an error for the sequences that are easily passed in their place."""
+    if not isinstance(windows, Windows):
+        raise TypeError(f"Expected Windows, not {type(windows).__name__}. Write Windows(sequences, width).")
+    return windows
+
+
 def _within_limit(sequences: Sequences, width: int) -> dict[str, str]:
     texts: dict[str, str] = {}
     letters = 0
