@@ -13,14 +13,17 @@ uniform background (BLOSUM62's for proteins). The comparison leans toward the pe
 - lightmotif is timed with `scan` and with `calculate`, and the better time counts.
 
 Every tool rounds scores in its own way to find a threshold, so hits near it differ. "Same hits" is the share
-of both tools' hits that both found. "Clear of it" counts the others whose score is more than 0.25 bit from
-our threshold.
+of both tools' hits that both found. "Only ours" are those the peer lacks. "Over the limit" are the peer's
+others, whose p-value is more than was asked for: some tools admit the first score beyond the limit, or the
+best words of a matrix that cannot reach it. "Missed" are the peer's others that do meet it, and should be 0.
 """
 
+import gzip
 import sys
 import tempfile
 import time
 import warnings
+from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -133,18 +136,19 @@ class Job:
         if len(self.matrices) == 1:
             yield "Biopython", [self.biopython], self.biopython_hits
 
-    def clear_of_threshold(self, hits):
-        """How many of `hits` score more than 0.25 bit from our threshold, or from the best score if none."""
+    def within_limit(self, hits):
+        """How many of `hits` meet the p-value, when their words are scored one by one."""
         library = [matrix.log_odds() for matrix in self.matrices]
-        chances = [pt.ScoreDistribution(scores) for scores in library]
-        thresholds = [min(chance.cutoff(self.p_value), chance.best) for chance in chances]
-        clear = 0
+        words = defaultdict(Counter)
         for number, start, minus in hits:
             word = self.joined[start : start + library[number].width].upper()
             if len(word) == library[number].width and set(word) <= set(self.alphabet.letters):
-                score = library[number].score(pt.reverse_complement(word) if minus else word)
-                clear += abs(score - thresholds[number]) > 0.25
-        return clear
+                words[number][pt.reverse_complement(word) if minus else word] += 1
+        within = 0
+        for number, seen in words.items():
+            p_values = pt.ScoreDistribution(library[number]).p_value([*map(library[number].score, seen)])
+            within += int((p_values <= self.p_value) @ np.array([*seen.values()]))
+        return within
 
 
 def float32_shares(shares):
@@ -187,13 +191,13 @@ def compare(job, folder):
         wall, cpu, result = timed(*ways)
         theirs = set(listed(result))
         same = len(mine & theirs) / len(mine | theirs) if mine | theirs else 1
-        agreement = f"same hits {same:.1%}, clear of it {job.clear_of_threshold(mine ^ theirs)}"
+        missed = job.within_limit(theirs - mine)
+        agreement = f"same hits {same:.1%}; only ours {len(mine - theirs):,}; "
+        agreement += f"over the limit {len(theirs - mine) - missed:,}; missed {missed:,}"
         report(name, wall, cpu, ours, f"{len(theirs):>9,} hits, {agreement}")
 
 
 def compare_reading():
-    import gzip
-
     def with_biopython(file, parse):
         with gzip.open(DATA / file, "rt") as handle:
             return list(parse(handle))

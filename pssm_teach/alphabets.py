@@ -89,7 +89,7 @@ class Alphabet:
                 bits >>= 1
                 bits &= 3
                 bits[others] = np.frombuffer(rest, dtype=np.uint8)
-                return bits
+                return bits.view(np.uint8)
         codes = raw.translate(self._code_of_byte)
         if (at := codes.find(_INVALID)) >= 0:
             raise ValueError(

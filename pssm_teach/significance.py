@@ -47,7 +47,7 @@ class ScoreDistribution:
         self.best = float(tops.sum())
         # A letter's loss is how far it falls short of its column's best. Losses only add up, so the few
         # high scores that a scan needs can be worked out without the rest.
-        self._losses = (scores.values - np.where(tops > -np.inf, tops, 0)).T * -1
+        self._losses = (np.where(tops > -np.inf, tops, 0) - scores.values).T
         possible = self._losses < np.inf
         finite = np.where(possible, self._losses, 0)
         self._deepest = float(finite.max(axis=1).sum())
@@ -60,6 +60,7 @@ class ScoreDistribution:
             self._steps_per_unit = 1 if self._is_whole else fine
             errors = np.rint(finite * self._steps_per_unit) / self._steps_per_unit - finite
             self.tolerance = 2 * float(max(errors.max(axis=1).sum(), -errors.min(axis=1).sum()))
+        self._levels = self._edges = self._tail = np.zeros(0)
         self._depth = -1.0
 
     def __repr__(self) -> str:
@@ -68,16 +69,12 @@ class ScoreDistribution:
     def p_value(self, score: ArrayLike) -> Any:
         """The probability that a random word scores `score` or more. An array gives an array."""
         asked = np.asarray(score, dtype=float)
-        order = asked.ravel().argsort()  # looking them up in order is several times quicker
-        rising = asked.take(order)
-        if len(rising) and math.isnan(rising[-1]):
+        if np.isnan(asked).any():
             raise ValueError(f"A score must be a number or minus infinity, not {score!r:.40}.")
-        first = rising.searchsorted(-np.inf, "right")
-        found = np.ones(len(rising))
-        if first < len(rising):
-            self._extend(self.best - min(rising[first], self.best) if self.best > -np.inf else 0)
-            found[order[first:]] = self._tail[self._edges.searchsorted(TIE - rising[first:])]
-        return found.reshape(asked.shape) if asked.ndim else float(found[0])
+        finite = asked > -np.inf
+        self._extend(self.best - asked.min(initial=self.best, where=finite) if self.best > -np.inf else 0)
+        found = np.where(finite, self._tail[self._edges.searchsorted(TIE - asked)], 1)
+        return found if found.ndim else float(found)
 
     def threshold(self, p_value: float) -> float:
         """The lowest attainable score whose p-value is at most `p_value`."""
@@ -85,7 +82,8 @@ class ScoreDistribution:
         if threshold == np.inf:
             raise ValueError(
                 f"No word reaches p ≤ {p_value:g} with {self.scores.name or 'this matrix'}: the smallest "
-                f"possible p-value, that of its best word, is {self.p_value(self.best):.3g}. Ask for more."
+                f"possible p-value, that of its best word, is {self.p_value(self.best):.3g}. "
+                "Ask for at least that."
             )
         return threshold
 
@@ -102,8 +100,14 @@ class ScoreDistribution:
 
     def probabilities(self) -> tuple[Floats, Floats]:
         """The finite scores, rising, and the probability of each. What is left belongs to minus infinity."""
-        self._extend(np.inf)
-        return self.best - self._levels[::-1], self._masses[::-1].copy()
+        levels, masses = self._losses_up_to(self._deepest + 2 * self.tolerance + TIE)
+        return self.best - levels[::-1], masses[::-1]
+
+    def forget(self, beyond: int = 0) -> None:
+        """Free what has been worked out so far, if that is more than `beyond` scores. No answer changes."""
+        if len(self._levels) > beyond:
+            self._levels = self._edges = self._tail = np.zeros(0)
+            self._depth = -1.0
 
     def _threshold(self, p_value: float) -> float:
         if not isinstance(p_value, Real) or not 0 < float(p_value) <= 1:
@@ -131,17 +135,22 @@ class ScoreDistribution:
         if depth <= self._depth:
             return
         reach = min(depth, self._deepest) + 2 * self.tolerance + 4 * TIE
-        levels, masses = self._convolve(reach) if self._steps_per_unit else self._list_words(reach)
+        levels, masses = self._losses_up_to(reach)
         # A level stands for the scores that may have been rounded to it, up to halfway to the level above.
         margins = np.minimum((levels[1:] - levels[:-1]) / 2, self.tolerance / 2)
+        # The p-value of a score is then `_tail[the number of edges below minus that score]`.
         self._edges = levels - self.best
         self._edges[1:] -= margins
         self._tail = np.concatenate([[0], masses.cumsum().clip(np.finfo(float).tiny, 1)])
-        self._levels, self._masses = levels, masses
+        self._levels = levels
         self._depth = np.inf if depth >= self._deepest else depth
 
+    def _losses_up_to(self, reach: float) -> tuple[Floats, Floats]:
+        """Every total loss up to `reach`, rising, and its probability."""
+        return self._convolve(reach) if self._steps_per_unit else self._list_words(reach)
+
     def _list_words(self, reach: float) -> tuple[Floats, Floats]:
-        """Every total loss up to `reach`, rising, and its probability: words grow a letter at a time."""
+        """Words grow a letter at a time, and those that have lost too much are dropped."""
         totals, masses = np.zeros(1), np.ones(1)
         for column in self._losses:
             totals = (column[:, None] + totals).ravel()
@@ -154,7 +163,7 @@ class ScoreDistribution:
         return totals[firsts], np.add.reduceat(masses[order], firsts)
 
     def _convolve(self, reach: float) -> tuple[Floats, Floats]:
-        """The same for rounded losses: new[k] = Σ_a q[a] old[k - loss[a]], column after column."""
+        """With losses in whole steps, new[k] = Σ_a q[a] old[k - loss[a]], column after column."""
         size = int(reach * self._steps_per_unit) + 1
         steps = np.rint(self._losses * self._steps_per_unit)
         longest = np.where(steps < size, steps, 0).max(axis=1)

@@ -17,8 +17,13 @@ def test_arabidopsis_upstream_regions_are_68_percent_a_and_t():
 
 
 def test_background_by_strand_and_alphabet():
-    assert pt.estimate_background(["aaaaN", "CC-GT"], strands="+") == dict(A=0.5, C=0.25, G=0.125, T=0.125)
-    assert pt.estimate_background("AAAACCGU", strands="-") == dict(A=0.125, C=0.125, G=0.25, U=0.5)
+    assert pt.estimate_background(["aaaaN", "CC-GT"], strands="+") == {
+        "A": 4 / 8,
+        "C": 2 / 8,
+        "G": 1 / 8,
+        "T": 1 / 8,
+    }
+    assert pt.estimate_background("AAAACCGU", strands="-") == {"A": 1 / 8, "C": 1 / 8, "G": 2 / 8, "U": 4 / 8}
     protein = pt.estimate_background("MKKEX", per_letter=1)
     assert (protein["K"], protein["W"], len(protein)) == (3 / 24, 1 / 24, 20)
 
@@ -43,7 +48,9 @@ def test_shuffles_keep_pairs_or_letters(letters):
 @pytest.mark.parametrize("text", ["ACAGCATC", "AACAGGCA"])
 def test_every_order_with_the_same_pairs_is_equally_likely(text):
     pairs = Counter(pairwise(f"^{text}"))
-    possible = {"".join(order) for order in set(permutations(text)) if Counter(pairwise(("^", *order))) == pairs}
+    possible = {
+        "".join(order) for order in set(permutations(text)) if Counter(pairwise(("^", *order))) == pairs
+    }
     seen = Counter(pt.shuffle([text] * 3000, rng=0).values())
     assert set(seen) == possible and len(possible) > 3
     assert chisquare(list(seen.values())).pvalue > 0.001
@@ -55,7 +62,7 @@ def test_the_seed_decides():
 
 
 def test_bad_input_is_named():
-    with pytest.raises(ValueError, match="'pairs?'|\"pairs\""):
+    with pytest.raises(ValueError, match="keep must be"):
         pt.shuffle("ACGT", keep="codons")
     for function in (pt.shuffle, pt.estimate_background):
         with pytest.raises(ValueError, match="'7' at position 3 of second"):

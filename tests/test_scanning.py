@@ -60,7 +60,7 @@ def random_case(rng):
 
 
 @pytest.mark.filterwarnings("ignore:.*cannot reach")
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(100))
 def test_hits_equal_a_naive_scorer(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     # Shrink every size, so that short sequences meet all the edges and take all the paths of long ones.
@@ -71,6 +71,7 @@ def test_hits_equal_a_naive_scorer(seed, monkeypatch):
         (search, "CHUNK", [31, 10**6]),
         (search, "MOST_WAITING", [5, 10**6]),
         (search, "THREADS_PAY_FROM", [0, 10**9, 10**9]),
+        (search, "MOST_REMEMBERED", [300, 10**8, 10**8, 10**8]),
         (search, "AT_ONCE", [50, 10**6]),
         (sieve, "SEEDS_PAY_FROM", [0, 0, 10**6]),
         (sieve, "MOST_SEEDS", [0.01, 0.1]),

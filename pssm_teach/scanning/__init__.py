@@ -9,16 +9,17 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..alphabets import Alphabet, Background, Floats
 from ..files.sequences import Sequences, named_sequences
 from ..progress import progress_bar
 from ..significance import USUAL_P_VALUE, Library, ScoreDistribution, named_matrices, strand_signs
 from .batches import Group, in_groups
-from .search import Hits, Search
+from .search import MOST_REMEMBERED, Hits, Search
 from .sieve import Ints
 
 if TYPE_CHECKING:
@@ -58,8 +59,11 @@ def scan(
     signs = strand_signs(alphabet, strands)
     widths = np.array([matrix.width for matrix in library.values()])
     chances = [ScoreDistribution(matrix, background) for matrix in library.values()]
-    cutoffs = np.array([chance.cutoff(p_value, min_score) for chance in chances])
-    rates = len(signs) * np.array([chance.p_value(cutoff) for chance, cutoff in zip(chances, cutoffs)])
+    cutoffs, rates = np.zeros((2, len(library)))  # the score that a hit needs, and chance hits per position
+    for matrix, chance in enumerate(chances):
+        cutoffs[matrix] = chance.cutoff(p_value, min_score)
+        rates[matrix] = len(signs) * chance.p_value(cutoffs[matrix])
+        chance.forget(beyond=MOST_REMEMBERED // len(library))
     live = np.flatnonzero(rates)
 
     groups: Iterable[Group] = in_groups(named_sequences(sequences))
@@ -103,7 +107,9 @@ def _checked(
         if number == 0:
             group.require(alphabet)
         at_most = group.length * rates.sum()
-        expected += at_most if expected + at_most < max_hits / 4 else group.estimate_windows(widths) @ rates
+        expected += (
+            at_most if expected + at_most < max_hits / 4 else float(group.estimate_windows(widths) @ rates)
+        )
         if expected > max_hits:
             raise _too_many(f"Chance alone would give {expected:,.0f} hits or more", max_hits)
         yield group
@@ -131,22 +137,23 @@ def _warn_unreachable(hopeless: list[ScoreDistribution], among: int, p_value: fl
 def _table(found: list[Hits], names: list[str], widths: Ints, signs: str) -> pd.DataFrame:
     import pandas as pd
 
+    def joined(parts: list[Any], kind: type) -> NDArray[Any]:
+        return np.concatenate([np.zeros(0, kind), *parts])
+
+    def text(values: NDArray[Any]) -> Any:
+        return pd.Series(values, dtype=str, copy=False).values
+
     found.sort(key=lambda hits: hits.matrix)
-    nothing = Hits(0, *(np.zeros(0, kind) for kind in (object, int, int, float, float, object)))
-    matrices, *parts = zip(nothing, *found)
-    found.clear()
-    matrix = np.repeat(matrices, [len(part) for part in parts[0]])
-    sequence, start, strand, score, p_value, site = (np.concatenate(parts.pop(0)) for _ in range(6))
+    matrices, counts = [hits.matrix for hits in found], [len(hits.start) for hits in found]
+    starts = joined([hits.start for hits in found], np.int64)
     columns = {
-        "motif": np.array(names, object)[matrix],
-        "sequence": sequence,
-        "start": start,
-        "end": start + widths[matrix],
-        "strand": np.array(list(signs), object)[strand],
-        "score": score,
-        "p_value": p_value,
-        "site": site,
+        "motif": text(np.array(names, object)[matrices].repeat(counts)),
+        "sequence": text(joined([hits.sequence for hits in found], object)),
+        "start": starts,
+        "end": starts + widths[matrices].repeat(counts),
+        "strand": text(np.array(list(signs), object)[joined([hits.strand for hits in found], np.uint8)]),
+        "score": joined([hits.scores.take(hits.word) for hits in found], float),
+        "p_value": joined([hits.p_values.take(hits.word) for hits in found], float),
+        "site": text(joined([hits.sites.take(hits.word) for hits in found], object)),
     }
-    for name in ("motif", "sequence", "strand", "site"):
-        columns[name] = pd.Series(columns[name], dtype=str, copy=False).values
     return pd.DataFrame(columns, copy=False)

@@ -18,21 +18,27 @@ from .threads import in_order, usable_cores
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
-AT_ONCE = 1 << 13
+MOST_REMEMBERED = 20_000_000
+"""Scores whose p-values a whole library keeps at hand. A loose limit needs up to a million for a matrix."""
 CHUNK = 1 << 19
+"""Letters to sieve at a time, at most."""
+AT_ONCE = 1 << 13
+"""Candidates to score at a time."""
 THREADS_PAY_FROM = 1e8
+"""Letters × patterns."""
 
 
 class Hits(NamedTuple):
-    """Some hits of one matrix, in order. `strand` is an index into the strands' signs."""
+    """Some hits of one matrix, in order. A word that recurs is described once, which saves time and memory."""
 
     matrix: int
     sequence: NDArray[Any]
     start: Ints
-    strand: Ints
-    score: Floats
-    p_value: Floats
-    site: NDArray[Any]
+    strand: NDArray[np.uint8]  # an index into the signs of the strands
+    word: NDArray[np.uint16]  # an index into the three arrays below
+    scores: Floats
+    p_values: Floats
+    sites: NDArray[Any]
 
 
 class Search:
@@ -84,24 +90,30 @@ class Search:
             yield from (keys[at : min(at + AT_ONCE, last)] for at in range(first, last, AT_ONCE))
 
     def _score(self, batch: Batch, keys: Ints) -> Hits:
-        matrix, places, strands = int(keys[0] >> 32), (keys & 0xFFFF_FFFF) >> 1, keys & 1
-        chance = self.chances[matrix]
-        scores, size = chance.scores, self.sieve.size
-        columns = np.arange(scores.width)[:, None]
+        """The hits among some candidates of one matrix."""
+        matrix, places, strands = int(keys[0] >> 32), (keys & 0xFFFF_FFFF) >> 1, (keys & 1).astype(np.uint8)
+        chance, size = self.chances[matrix], self.sieve.size
+        columns = np.arange(chance.scores.width)[:, None]
         codes = batch.codes.take(places + columns)  # positions × candidates
         known = codes.max(axis=0) < size
-        minus = self.is_minus[strands].view(np.uint8)
-        codes += minus * (3 - codes[::-1] - codes)
-        terms = scores.values.T.take(codes + size * columns, mode="clip")
-        kept = np.flatnonzero(known & (terms.sum(axis=0) >= self.cutoffs[matrix] - TIE))
-        score = terms.T[kept].sum(axis=1)  # added in the order of Scores.score, to agree to the last digit
-        letters = np.array(list(scores.alphabet.letters)).take(codes.T[kept])
-        site = letters.view(f"U{scores.width}").ravel().astype(object)
-        return Hits(
-            matrix,
-            *batch.group.locate(places[kept] + batch.offset),
-            strands[kept],
-            score,
-            chance.p_value(score),
-            site,
-        )
+        codes += self.is_minus.take(strands) * (3 - codes[::-1] - codes)  # reverse complement, if on minus
+        terms = chance.scores.values.T.take(codes + size * columns, mode="clip")
+        totals = terms.sum(axis=0)
+        kept = np.flatnonzero(known & (totals >= self.cutoffs[matrix] - TIE))
+
+        # Sorting by score brings the copies of a word together.
+        order = totals[kept].argsort()
+        ranked = codes.take(kept[order], axis=1)
+        is_new, word = np.ones(len(kept), bool), np.empty(len(kept), np.uint16)
+        is_new[1:] = (ranked[:, 1:] != ranked[:, :-1]).any(axis=0)
+        word[order] = is_new.cumsum() - 1
+        distinct = kept[order[is_new]]
+        scores = terms.T[distinct].sum(
+            axis=1
+        )  # added in the order of Scores.score, to agree to the last digit
+        letters = np.array(list(chance.scores.alphabet.letters)).take(codes.T[distinct])
+        sites = letters.view(f"U{len(columns)}").ravel().astype(object)
+        names, starts = batch.group.locate(places[kept] + batch.offset)
+        p_values = chance.p_value(scores)
+        chance.forget(beyond=MOST_REMEMBERED // len(self.chances))
+        return Hits(matrix, names, starts, strands[kept], word, scores, p_values, sites)

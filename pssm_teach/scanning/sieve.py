@@ -31,9 +31,12 @@ PAD = 8
 """Columns that cost nothing, on either side of a pattern, so that a block may overhang it."""
 FEW_PATTERNS = 32
 SEEDS_PAY_FROM = 50_000
+"""Letters from which listing the seeds is worth its time."""
 MOST_SEEDS = 0.005
+"""The share of all pairs of blocks that a pattern may be able to afford, for `Seeds` to be the quicker way."""
 LANES = 256
 CACHE = 1 << 20
+"""Totals to add up at a time."""
 
 
 class Sieve:
@@ -70,7 +73,7 @@ class Sieve:
 class Seeds:
     """For each pair of blocks, the patterns that can afford it at their most telling columns."""
 
-    BUDGET = 126
+    BUDGET = 126  # what a cost of 1 becomes in whole numbers
 
     def __init__(self, costs: Floats, shifts: int) -> None:
         self.block = block_length(costs.shape[2])
@@ -81,8 +84,10 @@ class Seeds:
         patterns, columns = np.repeat(np.arange(len(costs)), shifts), columns.ravel() + 1 - PAD
         first, second = _whole(_tables(costs, patterns, columns, 2), self.BUDGET).astype(np.uint8)
         self.kinds = len(first)
+        # An upper bound: each block of an affordable pair is affordable on its own.
         share = (first <= self.BUDGET).mean(axis=0) * (second <= self.BUDGET).mean(axis=0)
         self.covers = share.reshape(-1, shifts).mean(axis=1) <= MOST_SEEDS
+        # List the affordable pairs, in order, each with its lane: a pattern at one of its shifts.
         heads, lanes = np.nonzero((first <= self.BUDGET) & self.covers[patterns])
         affordable = second.T[lanes] <= self.BUDGET - first[heads, lanes, None]
         rows, tails = np.divmod(np.flatnonzero(affordable), self.kinds)
@@ -136,6 +141,7 @@ class Sums:
 
 
 def block_length(size: int) -> int:
+    """The letters in a block, for an alphabet of this `size`."""
     return 4 if size == 4 else 2
 
 
