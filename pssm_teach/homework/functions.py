@@ -1,0 +1,172 @@
+"""The questions whose answer is a function: the right one, inputs to try it on, and the usual mistakes.
+
+Each question begins with small fixed inputs that tell the mistakes apart, and goes on to random ones.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import pssm_teach as pt
+
+from ..exercises.checking import Function
+
+_AT_RICH, _UNIFORM = [0.3, 0.2, 0.2, 0.3], [0.25] * 4
+_NO_BACKGROUND, _LAST = "You used 0.25 in place of the background.", "You missed the last window."
+
+
+def _words(rng: np.random.Generator, number: int, length: int, letters: str = "ACGT") -> list[str]:
+    return ["".join(word) for word in rng.choice(list(letters), (number, length))]
+
+
+def _columns(rng: np.random.Generator) -> list[tuple[list[int], list[float]]]:
+    drawn = [(rng.multinomial(n, rng.dirichlet([1] * 4)), rng.dirichlet([9] * 4)) for n in (5, 12, 30, 200)]
+    return [([6, 1, 0, 3], _AT_RICH), *((column.tolist(), q.tolist()) for column, q in drawn)]
+
+
+def _matrix(rng: np.random.Generator, width: int) -> list[list[int]]:
+    return rng.integers(-3, 4, (4, width)).tolist()
+
+
+def _count_letters(rng: np.random.Generator) -> Function:
+    def right(sites: list[str]) -> Any:
+        return pt.Counts.from_sites(sites, pt.DNA).values.astype(int)
+
+    cases = [(["ACG", "ATN"],), *((_words(rng, n, n + 2, "ACGTACGTN"),) for n in (3, 7, 12))]
+    mistakes = {
+        "Your table is on its side: make a row for each letter.": lambda sites: right(sites).T,
+        "An N is not counted.": lambda sites: right([site.replace("N", "T") for site in sites]),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _column_scores(rng: np.random.Generator) -> Function:
+    def right(column: Any, q: Any, total: float, unit: str = "half-bits") -> Any:
+        return pt.background_pseudocounts(pt.Counts(np.c_[column]), total, q).log_odds(unit=unit).values[:, 0]
+
+    cases = [(*case, total) for case in _columns(rng) for total in (int(rng.integers(2, 9)), 0.5, 0)]
+    mistakes = {
+        "These are bits. Half-bits are 2 log2(p / q).": partial(right, unit="bits"),
+        "You took the natural logarithm. Use log2.": lambda n, q, total: 2 * right(n, q, total, "nats"),
+        "The pseudocounts are missing from the denominator: divide by N + B.": lambda n, q, total: (
+            right(n, q, total) + 2 * np.log2(1 + total / sum(n))
+        ),
+        _NO_BACKGROUND: lambda n, q, total: right(n, _UNIFORM, total),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _column_bits(rng: np.random.Generator) -> Function:
+    def right(column: Any, q: Any) -> float:
+        return pt.Counts(np.c_[column]).probabilities().information(q)[0]
+
+    mistakes = {
+        "You took the natural logarithm. Use log2.": lambda *case: right(*case) * np.log(2),
+        _NO_BACKGROUND: lambda column, q: right(column, _UNIFORM),
+    }
+    return Function(right, _columns(rng), mistakes)
+
+
+def _find_hits(rng: np.random.Generator) -> Function:
+    def right(matrix: Any, text: str, limit: float, minus: Any = np.flip, strands: str = "+-") -> Any:
+        scores = {"+": pt.Scores(matrix), "-": pt.Scores(minus(matrix))}
+        words = [text[start : start + len(matrix[0])] for start in range(len(text) - len(matrix[0]) + 1)]
+        known = [(start, word) for start, word in enumerate(words) if "N" not in word]
+        return [
+            (start, sign) for start, word in known for sign in strands if scores[sign].score(word) >= limit
+        ]
+
+    cases = [([[2, -1], [-1, 2], [-1, -1], [-1, -1]], text, 4) for text in ("GTNAC", "A")]
+    cases += [(_matrix(rng, width), _words(rng, 1, 40, "ACGT" * 6 + "N")[0], 2) for width in (3, 4, 6)]
+    mistakes = {
+        "You scanned only the + strand.": partial(right, strands="+"),
+        "You reversed the window but did not complement it.": partial(right, minus=np.fliplr),
+        "You complemented the window but did not reverse it.": partial(right, minus=np.flipud),
+        _LAST: lambda matrix, text, limit: right(matrix, text[:-1], limit),
+        "A score equal to the threshold is a hit.": lambda matrix, text, limit: right(
+            matrix, text, limit + 1
+        ),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _p_value(rng: np.random.Generator) -> Function:
+    def right(matrix: Any, q: Any, score: float) -> Any:
+        return pt.ScoreDistribution(pt.Scores(matrix), q).p_value(score)
+
+    cases = [([[2], [1], [0], [-1]], _AT_RICH, 1)]
+    cases += [
+        (_matrix(rng, w), q, int(rng.integers(3))) for w, (_, q) in zip((2, 3, 4, 5), _columns(rng)[1:])
+    ]
+    mistakes = {
+        "Words that tie with the score count too.": lambda matrix, q, score: right(matrix, q, score + 1),
+        "You took all words to be equally likely.": lambda matrix, q, score: right(matrix, _UNIFORM, score),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _sequence_weights(rng: np.random.Generator) -> Function:
+    right = partial(pt.position_based_weights, alphabet=pt.PROTEIN)
+    cases = [(["LK", "LK", "LE"],), *((_words(rng, n, n + 3, "LIVKE"),) for n in (3, 5, 9))]
+    mistakes = {
+        "Your weights total 1, not the number of sequences.": lambda rows: right(rows) / len(rows),
+        "You left out the last step, the scaling.": lambda rows: right(rows) / len(rows) * len(rows[0]),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _site_probabilities(rng: np.random.Generator) -> Function:
+    def right(matrix: Any, text: str) -> Any:
+        scores, width = pt.Scores(matrix), len(matrix[0])
+        odds = np.exp([scores.score(text[start : start + width]) for start in range(len(text) - width + 1)])
+        return odds / odds.sum()
+
+    cases = [
+        ([[1], [0], [0], [-1]], "ACT"),
+        *((_matrix(rng, w), _words(rng, 1, 4 * w)[0]) for w in (2, 3, 5)),
+    ]
+    mistakes = {
+        "Scores in nats need e, not 2.": lambda matrix, text: right(np.log(2) * np.array(matrix), text),
+        _LAST: lambda matrix, text: right(matrix, text[:-1]),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _seed_sum(rng: np.random.Generator) -> Function:
+    def right(seed: str, others: list[str], s0: float, keep: Any = max) -> int:
+        rows = [[text[n : n + len(seed)] for n in range(len(text) - len(seed) + 1)] for text in others]
+        similarities = [[sum(2 if a == b else -1 for a, b in zip(seed, w)) for w in row] for row in rows]
+        return sum(keep([0, *(s for s in row if s >= s0)]) for row in similarities)
+
+    cases = [("ACG", ["ACGACT", "TTACC", "ATTT"], 3), ("ACGT", ["ATTT"], 3)]
+    cases += [(_words(rng, 1, width)[0], _words(rng, 6, 25), width) for width in (4, 6, 8)]
+    mistakes = {
+        "A similarity equal to s0 counts.": lambda seed, others, s0: right(seed, others, s0 + 1),
+        "Each sequence gives at most one neighbour: its best window.": partial(right, keep=sum),
+        "A window below s0 is no neighbour.": lambda seed, others, s0: right(seed, others, 0),
+        _LAST: lambda seed, others, s0: right(seed, [text[:-1] for text in others], s0),
+    }
+    return Function(right, cases, mistakes)
+
+
+def _best_total(rng: np.random.Generator) -> Function:
+    def right(gains: list[int], width: int) -> int:
+        return sum(gains[n] for n in pt.discovery.best_placement(np.arange(len(gains)), gains, width))
+
+    cases = [([3, 4, 3], 2), ([-1, -2], 2), ([1, 5], 3)]
+    cases += [(rng.integers(-9, 10, 15 * width).tolist(), width) for width in (2, 3, 7)]
+    mistakes = {
+        "Sites may touch: starts exactly one width apart are allowed.": lambda gains, w: right(gains, w + 1),
+        "Your sites can overlap by one letter.": lambda gains, w: right(gains, w - 1),
+    }
+    return Function(right, cases, mistakes)
+
+
+QUESTIONS = {
+    **{"1.1": _count_letters, "1.2": _column_scores, "1.3": _column_bits},
+    **{"2.1": _find_hits, "2.2": _p_value, "2.3": _sequence_weights},
+    **{"3.1": _site_probabilities, "3.2": _seed_sum, "3.3": _best_total},
+}

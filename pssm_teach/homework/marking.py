@@ -1,0 +1,154 @@
+"""What the assignments' test cells call. A test that fails raises, since nbgrader counts nothing else."""
+
+import contextlib
+import functools
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import DNA, Counts, reverse_complement
+from ..exercises.checking import Function, Value
+from .functions import QUESTIONS
+from .roster import plain_id
+
+EXAMPLE = "example"  # the student whose data the source notebooks use
+_TOLERANCE = 1e-4
+_MOST_LINES = 2_000_000  # per call; counting lines gives the same marks on a fast machine and a slow one
+
+
+class Mistake(AssertionError):
+    """Feedback for the student. Jupyter shows the message alone, with no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"✗ {self}"]
+
+
+class _Stop(BaseException):
+    """Ends a student's function, even from within its `except Exception`."""
+
+
+def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, stopped if it runs for ever or enters a library that does the task, by whatever name."""
+
+    @functools.wraps(function)
+    def watched(*arguments: Any) -> Any:
+        lines, objection = 0, ""
+
+        def trace(frame: Any, event: str, _: Any) -> Any:
+            nonlocal lines, objection
+            lines, module = lines + 1, str(frame.f_globals.get("__name__"))
+            if module.partition(".")[0] in ("pssm_teach", "Bio"):
+                objection = f"Write this function yourself: it calls {module}. You may use math and NumPy."
+            elif lines > _MOST_LINES:
+                objection = "Your function ran for millions of steps on a small input. Does every loop end?"
+            if objection:
+                raise _Stop(objection)
+            return trace if module == "__main__" else None
+
+        earlier = sys.gettrace()
+        with Path(os.devnull).open("w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
+            sys.settrace(trace)
+            try:
+                return function(*arguments)
+            except NotImplementedError:
+                return ...
+            finally:
+                sys.settrace(earlier)
+                if objection:
+                    raise _Stop(objection)
+
+    return watched
+
+
+def _require(question: Function | Value, answer: Any) -> None:
+    if isinstance(question, Function) and callable(answer):
+        question, answer = replace(question, tolerance=_TOLERANCE), _watched(answer)
+    try:
+        verdict = question.judge(answer)
+    except _Stop as stop:
+        raise Mistake(str(stop)) from None
+    if verdict.status != "correct":
+        raise Mistake("Not attempted." if verdict.status == "untouched" else verdict.message)
+
+
+def my_data(student: str) -> dict[str, Any]:
+    """A student's data, from the folder `data` beside the notebook."""
+    files = {plain_id(path.stem): path for path in Path("data").glob("*.json")}
+    if not files:
+        raise Mistake("Keep this notebook beside the folder called data that came with it.")
+    if not str(student).strip() or plain_id(str(student)) not in files:
+        raise Mistake(f"There is no data for the id {student!r}. Type yours, or ask your instructor for it.")
+    return json.loads(files[plain_id(str(student))].read_bytes())
+
+
+def check_example(function: Any, *arguments: Any, gives: Any) -> None:
+    """A visible test: one call of a student's function."""
+    _require(Function(lambda *_: gives, [arguments]), function)
+    print("✓ This example works.")
+
+
+def check_numbers(answer: Any, count: int) -> None:
+    """A visible test: is the answer a list of `count` numbers?"""
+    form = Value([0.0] * count, nudge=f"Give a list of {count} finite numbers.", tolerance=1e300)
+    _require(form, answer)
+    print("✓ The form is right. The values are checked after you hand in.")
+
+
+def _starts(sites: Any, sequences: list[str]) -> list[list[int]]:
+    """Where each site occurs in its sequence, on either strand, provided that the sites make a motif."""
+    words = [str(site).upper() for site in sites] if np.iterable(sites) else []
+    if [len(word) for word in words] != [12] * len(sequences):
+        raise Mistake(f"Give a list of {len(sequences)} words of 12 letters, one from each sequence.")
+    starts = []
+    for number, (word, text) in enumerate(zip(words, sequences)):
+        windows = [text[start : start + 12] for start in range(len(text) - 11)]
+        starts.append([n for n, window in enumerate(windows) if word in (window, reverse_complement(window))])
+        if not starts[-1]:
+            raise Mistake(f"{word} is on neither strand of your own sequences[{number}].")
+    if Counts.from_sites(words, DNA).probabilities().information().sum() < 6:
+        raise Mistake("These sites hold under 6 bits. A search finds more, even in random sequences.")
+    return starts
+
+
+def check_sites(sites: Any, sequences: list[str]) -> None:
+    """A visible test: could these sites be the result of a search of these sequences?"""
+    _starts(sites, sequences)
+    print("✓ The form is right. That says nothing about whether the motif is real.")
+
+
+def _key() -> dict[str, Any]:
+    """The key of the student whose folder this is: COURSE/autograded/STUDENT/ASSIGNMENT."""
+    here = Path.cwd()
+    grading = here.parents[1].name == "autograded" and (here.parents[2] / "keys").is_dir()
+    course, student = (here.parents[2], here.parent.name) if grading else (here.parents[1], EXAMPLE)
+    return json.loads((course / "keys" / here.name / f"{student}.json").read_bytes())
+
+
+def issued_data() -> dict[str, Any]:
+    """For an instructor's own hidden tests: the data of the student being graded, whatever id they typed."""
+    return _key()["data"]
+
+
+def grade(number: str, answer: Any, sites: Any = None) -> None:
+    """A hidden test. The verdict on the mystery set counts only with the `sites` of a search."""
+    key = _key()
+    if number in QUESTIONS:
+        _require(QUESTIONS[number](np.random.default_rng(key["seed"])), answer)
+    elif number == "3.4":
+        pairs = zip(_starts(answer, key["data"]["sequences"]), key["planted"])
+        if sum(all(abs(start - true) > 3 for start in starts) for starts, true in pairs) > 4:
+            raise Mistake("Your search stopped at a local optimum. Try more starts, on both strands.")
+    elif number == "3.5":
+        _starts(sites, key["data"]["sequences"])
+        advice = "Compare your best score with those of the same search on shuffled sequences."
+        _require(Value(bool(key["planted"]), nudge=advice), answer)
+    else:
+        advice = "That does not fit the data issued to you. Check the settings, and the id you typed."
+        _require(Value(**key[number], nudge=advice, tolerance=0.011), answer)
+    print("✓ The hidden tests pass.")

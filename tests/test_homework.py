@@ -1,0 +1,211 @@
+"""Rosters, course set-up, personal data and marking, without running nbgrader's kernels."""
+
+import json
+import re
+import sys
+from itertools import combinations
+
+import nbformat
+import numpy as np
+import pytest
+
+import pssm_teach as pt
+from pssm_teach.cli import main
+from pssm_teach.exercises.checking import Value
+from pssm_teach.homework import check_example, check_numbers, grade, issued_data, marking, my_data
+from pssm_teach.homework.course import SOURCE, set_up
+from pssm_teach.homework.functions import QUESTIONS
+from pssm_teach.homework.marking import Mistake
+from pssm_teach.homework.personal import draw_key
+from pssm_teach.homework.roster import read_roster
+
+CLASS = {"007": {"first_name": "Zoë", "last_name": "Lee, Jr"}, "ab.1@x": {"last_name": "O'Neil"}}
+
+
+def saved(folder, text, encoding="utf-8"):
+    (folder / "roster.csv").write_bytes(text.encode(encoding))
+    return folder / "roster.csv"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,first_name,last_name\n007,Zoë,"Lee, Jr"\nab.1@x,,O\'Neil',
+        "\ufeffBIO 101, autumn;;\r\n;;\r\nSurname;First Name;Student ID\r\nLee, Jr;Zoë;007\r\n\r\nO'Neil;;ab.1@x\r\n;;",
+        "\tID \tFIRST NAME\tLAST NAME\tUsername\r\t 007\tZoë\tLee, Jr\tzl\r\tab.1@x\t\tO'Neil\r",
+        'Login, Given name, Name, Notes\n007, Zoë, "Lee, Jr", "two\nlines"\nab.1@x, , O\'Neil\n',
+    ],
+)
+def test_a_roster_as_spreadsheets_save_it(tmp_path, text):
+    assert read_roster(saved(tmp_path, text)) == CLASS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id\nab\n\nAB\n", "line 4: the id AB repeats that of line 2"),
+        ("id\n007\n7\n", "repeats"),
+        *(
+            (f"id,name\n{bad},x\n", "line 2: .* cannot be an id")
+            for bad in ("../x", "a\\b", "", "nul", "1E+07", "a*")
+        ),
+        ("name,id\nLee, Jr,007\n", "do not fit the headings"),
+        ('id,name\n1,"Lee\n2,Kim\n', "do not fit the headings"),
+        ("007,Lee\n", "no column is headed id"),
+        ("Username,Student ID\na,1\n", "Username and Student ID could each be the id"),
+        ("id,name\n", "no students"),
+        ("id\n" + "a\n" * 600_000, "over 1 MB"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_roster_is_explained_before_anything_is_written(tmp_path, text, message):
+    with pytest.raises(SystemExit, match=f"roster.csv.*{message}"):
+        main(["course", str(tmp_path / "course"), "--roster", str(saved(tmp_path, text))])
+    assert not (tmp_path / "course").exists()
+
+
+def test_without_nbgrader_the_command_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "nbgrader", None)
+    with pytest.raises(SystemExit, match=r"pip install .*\[grading\]"):
+        main(["course", str(tmp_path)])
+
+
+def test_setting_up_again_only_adds(tmp_path):
+    course = tmp_path / "course"
+    assert set_up(course) == ["example"]
+    assert set_up(course, saved(tmp_path, "id\n007\n")) == ["007"]
+    for name in ("nbgrader_config.py", "source/hw1/hw1.ipynb", "secret.txt"):
+        (course / name).write_text("changed by the instructor")
+    before = {path: path.read_bytes() for path in course.rglob("*.*") if path.name != "gradebook.db"}
+    assert set_up(course) == []
+    assert set_up(course, saved(tmp_path, "id\nlate\n007\n")) == ["late"]
+    assert {path: path.read_bytes() for path in before} == before
+
+    with pytest.raises(ValueError, match="has 7, but the course has 007"):
+        set_up(course, saved(tmp_path, "id\n7\n"))
+    (course / "keys/hw1/007.json").unlink()  # the changed secret would give a key for other data
+    with pytest.raises(ValueError, match="does not match its key"):
+        set_up(course)
+
+
+def test_another_course_is_left_alone(tmp_path):
+    (tmp_path / "nbgrader_config.py").touch()
+    with pytest.raises(ValueError, match="another nbgrader course"):
+        set_up(tmp_path)
+
+
+def test_a_student_finds_their_data_or_is_told_why_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(Mistake, match="beside the folder"):
+        my_data("007")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/007.json").write_text('{"sites": []}')
+    assert my_data(" 007") == my_data(7) == {"sites": []}
+    with pytest.raises(Mistake, match="no data for the id '008'"):
+        my_data("008")
+
+
+@pytest.mark.parametrize("name", ["hw1", "hw2", "hw3"])
+def test_data_follow_from_the_id_and_the_secret(name):
+    assert draw_key("one", name, "a") == draw_key("one", name, "a")
+    assert draw_key("two", name, "a")["data"] != draw_key("one", name, "a")["data"]
+
+
+@pytest.mark.parametrize("name", ["hw1", "hw2"])
+def test_no_personal_answer_fits_a_classmate(name):
+    keys = [draw_key("secret", name, str(student)) for student in range(30)]
+    for number in filter(re.compile(r"\d").match, keys[0]):
+        for mine, theirs in combinations(keys, 2):
+            assert (
+                Value(mine[number]["right"], tolerance=0.011).judge(theirs[number]["right"]).status == "wrong"
+            )
+
+
+def solve(name, key, monkeypatch):
+    """Run a source notebook, hidden tests and all, as the student with this key."""
+    monkeypatch.setattr(marking, "_key", lambda: json.loads(json.dumps(key)))
+    monkeypatch.setattr("pssm_teach.homework.my_data", lambda _: key["data"])
+    names = {"__name__": "__main__"}
+    for cell in nbformat.read(SOURCE / f"{name}.ipynb", 4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    return names
+
+
+def test_the_mystery_is_decidable_and_guessing_earns_nothing(monkeypatch):
+    keys = [draw_key("secret", "hw3", str(student)) for student in range(12)]
+    assert len({len(json.dumps(key["data"])) for key in keys}) == 1
+    kinds = {bool(key["planted"]): key for key in keys}
+    assert len(kinds) == 2
+    classmates = pt.discover(draw_key("secret", "hw3", "other")["data"]["sequences"], 12).sites["site"]
+    for planted, key in kinds.items():
+        solution = solve("hw3", key, monkeypatch)
+        assert solution["has_motif"] == planted and issued_data() == key["data"]
+        with pytest.raises(Mistake, match="shuffled"):
+            grade("3.5", not planted, solution["sites"])
+        unsearched = [sequence[:12] for sequence in key["data"]["sequences"]]
+        for sites, message in [
+            ([], "20 words"),
+            (unsearched, "under 6 bits"),
+            (classmates, "neither strand"),
+        ]:
+            with pytest.raises(Mistake, match=message):
+                grade("3.4", sites)
+            with pytest.raises(Mistake, match=message):
+                grade("3.5", planted, sites)
+
+
+def test_sites_must_be_the_planted_ones(monkeypatch):
+    key = next(key for n in range(9) if (key := draw_key("secret", "hw3", str(n)))["planted"])
+    monkeypatch.setattr(marking, "_key", lambda: key)
+    sites = list(pt.discover(key["data"]["sequences"], 12).sites["site"])
+    grade("3.4", [pt.reverse_complement(site) for site in sites])
+    for n in range(5):
+        start = 0 if key["planted"][n] > 20 else 48
+        sites[n] = key["data"]["sequences"][n][start : start + 12]
+    with pytest.raises(Mistake, match="local optimum"):
+        grade("3.4", sites)
+
+
+@pytest.mark.parametrize("number", QUESTIONS)
+def test_each_usual_mistake_is_told_apart(number):
+    for seed in range(3):
+        question = QUESTIONS[number](np.random.default_rng(seed))
+        for message, mistake in question.mistakes.items():
+            assert question.judge(mistake).message == message
+
+
+def test_the_scanner_that_students_must_match_agrees_with_scan():
+    question = QUESTIONS["2.1"](np.random.default_rng(0))
+    for matrix, sequence, threshold in question.cases:
+        hits = pt.scan(pt.Scores(matrix), sequence, min_score=threshold)
+        assert question.right(matrix, sequence, threshold) == list(zip(hits["start"], hits["strand"]))
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("from pssm_teach import reverse_complement as f", "yourself"),
+        ("from Bio.Seq import reverse_complement as g\nf = lambda word: g(word)", "yourself"),
+        (
+            "import pssm_teach\ndef f(w):\n try: return pssm_teach.reverse_complement(w)\n except: return 'GT'",
+            "yourself",
+        ),
+        ("def f(word):\n while True:\n  try: word += ''\n  except Exception: pass", "every loop end"),
+        ("def f(word): raise NotImplementedError()", "Not attempted"),
+        ("def f(word): print('GT')", "returns nothing"),
+    ],
+)
+def test_a_visible_test_warns_of_what_would_earn_nothing(code, message):
+    names, tracer = {"__name__": "__main__"}, sys.gettrace()
+    exec(code, names)
+    with pytest.raises(Mistake, match=message):
+        check_example(names["f"], "AC", gives="GT")
+    assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize("answer", [[1, 2], 3, "abc", [1, 2, "3"], [1, 2, np.nan], [1, 2, -np.inf], None])
+def test_the_form_of_a_list_of_numbers(answer):
+    check_numbers(np.array([1, -2.5, 300]), 3)
+    with pytest.raises(Mistake):
+        check_numbers(answer, 3)

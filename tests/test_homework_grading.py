@@ -1,0 +1,173 @@
+"""The real nbgrader, once, from release to exported marks."""
+
+import contextlib
+import csv
+import html
+import json
+import re
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from pssm_teach.cli import main
+
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from within nbgrader
+
+SECRET = "a secret that only these tests use"
+ROSTER = 'id,last_name,first_name\n007,=1+1,Zoë\nblank,"Lee, Jr",\nmixed,,\ncopier,,\n'
+ENDLESS = "while True:  # never ends\n    pass"
+
+# The answers that student "mixed" gives in place of the solution's, in homework 1.
+MIXED = {
+    "answer-1-1": "from pssm_teach import Counts as C\nmine = C.from_sites\n"
+    "def count_letters(sites):\n    return mine(sites).values",
+    "answer-1-2": "import numpy as np\ndef column_scores(n, q, total):\n"
+    "    return np.log2((n + total * np.array(q)) / (sum(n) + total) / q)",
+    "answer-1-3": "def column_bits(column, background):\n    while True:\n        print(column)",
+    "answer-1-4": ENDLESS,
+}
+
+
+def nbgrader(*arguments):
+    """In this process, since importing nbgrader takes longer than most of its commands."""
+    from nbgrader.apps import NbGraderApp
+
+    name, *options = arguments
+    app = NbGraderApp.subcommands[name][0]()
+    app.initialize(options)
+    app.start()
+
+
+def answers(notebook):
+    cells = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("solution")]
+    return {cell.metadata.nbgrader.grade_id: cell for cell in cells}
+
+
+def filled_in(course, name, student, **changed):
+    """The released notebook, with the solution's answers typed into it."""
+    notebook, solution = (
+        nbformat.read(course / step / name / f"{name}.ipynb", 4) for step in ("release", "source")
+    )
+    for cell_id, cell in answers(notebook).items():
+        cell.source = changed.get(
+            cell_id, answers(solution)[cell_id].source.replace('"example"', repr(student))
+        )
+        cell.source = re.sub(r"(?s)<!--.*-->", "My written answer.", cell.source)
+    return nbformat.writes(notebook)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a course")
+    (folder / "secret.txt").write_text(SECRET)
+    (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+    main(["course", str(folder), "--roster", str(folder / "roster.csv")])
+    with (folder / "nbgrader_config.py").open("a") as config:  # only the endless cell is hurried
+        config.write('c.Execute.timeout_func = lambda cell: 2 if "never ends" in cell.source else 600\n')
+
+    with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "path", sys.path.copy())  # nbgrader changes both
+        patch.setattr(sys, "excepthook", sys.excepthook)
+        for name in ("hw1", "hw2", "hw3"):
+            nbgrader("generate_assignment", name)
+        (folder / "late.csv").write_text("id\nlate\n")
+        main(["course", ".", "--roster", "late.csv"])
+        (folder / "secret.txt").unlink()  # grading must not need it
+
+        noisy = "import numpy as np\ndef column_scores(n, q, total):\n"  # right, but warns of log2(0)
+        noisy += "    return 2 * np.log2((n + total * np.array(q)) / (sum(n) + total) / q)"
+        handed_in = {
+            "hw1": {
+                "007_hw1.ipynb": filled_in(folder, "hw1", "007", **{"answer-1-2": noisy}),
+                "blank/hw1.ipynb": (folder / "release/hw1/hw1.ipynb").read_bytes(),
+                "mixed_hw1 (1).ipynb": filled_in(folder, "hw1", "mixed", **MIXED),
+                "copier_hw1.ipynb": filled_in(folder, "hw1", "007"),
+            },
+            "hw2": {"007_hw2.ipynb": filled_in(folder, "hw2", "007")},
+            "hw3": {"late_hw3.ipynb": filled_in(folder, "hw3", "late")},
+        }
+        for name, files in handed_in.items():
+            (folder / "downloaded" / name / "archive").mkdir(parents=True)
+            with zipfile.ZipFile(folder / "downloaded" / name / "archive/download.zip", "w") as archive:
+                for file, text in files.items():
+                    archive.writestr(file, text)
+            nbgrader("zip_collect", name)
+            nbgrader("autograde", name)
+        with gradebook(folder) as book:  # as the formgrader does
+            for question in ("written-1-7", "written-1-8"):
+                grade = book.find_grade(question, "hw1", "hw1", "007")
+                grade.manual_score, grade.needs_manual_grade = 3, False
+            book.db.commit()
+        for student in ("mixed", "copier"):
+            nbgrader("generate_feedback", "hw1", "--student", student)
+        nbgrader("export")
+    return folder
+
+
+def gradebook(course):
+    from nbgrader.api import Gradebook
+
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}", "pssm")
+
+
+def passed(course, student):
+    with gradebook(course) as book:
+        grades = book.find_submission_notebook("hw1", "hw1", student).grades
+        return sorted(grade.name.removeprefix("test-") for grade in grades if grade.auto_score)
+
+
+def feedback(course, student):
+    return html.unescape((course / "feedback" / student / "hw1/hw1.html").read_text("utf-8"))
+
+
+def test_exported_marks(course):
+    with (course / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file)) == [
+            ["id", "last_name", "first_name", "email", "hw1", "hw2", "hw3", "still_to_mark"],
+            ["007", "'=1+1", "Zoë", "", "20", "14", "", "hw2"],
+            ["blank", "Lee, Jr", "", "", "0", "", "", ""],
+            ["copier", "", "", "", "7", "", "", "hw1"],
+            ["late", "", "", "", "", "", "14", "hw3"],
+            ["mixed", "", "", "", "4", "", "", "hw1"],
+        ]
+
+
+def test_seven_marks_in_ten_are_automatic(course):
+    with gradebook(course) as book:
+        assert [(one.max_code_score, one.max_score) for one in book.assignments] == [(14, 20)] * 3
+
+
+def test_copied_answers_lose_the_personal_marks(course):
+    assert passed(course, "copier") == ["1-1", "1-2", "1-3"]
+    assert "does not fit the data issued to you" in feedback(course, "copier")
+
+
+def test_a_fault_costs_only_its_own_question_and_is_named(course):
+    assert passed(course, "mixed") == ["1-5", "1-6"]
+    for message in (
+        "Write this function yourself",
+        "These are bits",
+        "Does every loop end?",
+        "CellTimeoutError",
+    ):
+        assert message in feedback(course, "mixed")
+
+
+def test_released_notebooks_hold_no_solution_rubric_or_hidden_test(course):
+    for name in ("hw1", "hw2", "hw3"):
+        notebook = nbformat.read(course / "release" / name / f"{name}.ipynb", 4)
+        assert not re.search(r"SOLUTION|Rubric|grade\(", "".join(cell.source for cell in notebook.cells))
+        assert all(re.search("YOUR (CODE|ANSWER) HERE", cell.source) for cell in answers(notebook).values())
+        assert (course / "release" / name / "data/late.json").exists()
+
+
+def test_neither_the_secret_nor_a_key_gets_out(course):
+    files = [path for path in course.rglob("*") if path.is_file()]
+    assert [path.name for path in files if SECRET.encode() in path.read_bytes()] == []
+    public = [path for path in files if path.relative_to(course).parts[0] in ("release", "feedback")]
+    text = "".join(path.read_text("utf-8") for path in public)
+    key = json.loads((course / "keys/hw1/copier.json").read_bytes())
+    assert '"planted"' not in text and '"right"' not in text and str(key["seed"]) not in text
+    assert not any(f"{score:.6g}"[:-1] in feedback(course, "copier") for score in key["1.6"]["right"])
