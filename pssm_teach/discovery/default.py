@@ -23,7 +23,7 @@ _MOST_SCORES = 6_000_000  # blocks × windows held at once; a large set or a wid
 _REACHES = (0, 2, 2, 2)  # how far the blocks may shift after each update
 _LENIENCIES = (2, 1, 0, 0)  # nats in favour of an optional site, while the matrices are still poor
 _SETTLING_SWEEPS, _COUNTED_SWEEPS = 4, 8
-_CLEAR_MERIT = 3  # nats per site, above which sampling changes nothing
+_CLEAR_MERIT = 2  # nats per site, above which sampling seldom changes anything
 _CHEAP_PAIRS, _AMPLE_PAIRS = 25_000_000, 8_000_000_000  # of a seed and a window
 
 
