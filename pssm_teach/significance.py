@@ -24,7 +24,7 @@ TIE = 1e-9
 TOLERANCE_BITS = 0.05
 USUAL_P_VALUE = 1e-4
 _MOST_WORDS = 4**10
-_MOST_STEPS = 30_000_000
+_MOST_STEPS, _MOST_WORK = 3e7, 5e10
 
 
 class ScoreDistribution:
@@ -117,9 +117,14 @@ class ScoreDistribution:
         limit = p_value * (1 + TIE)
         # Log-odds reach s bits with a probability of at most 2^-s, which suggests how deep to look first.
         depth = min(max(self.best + (math.log2(p_value) + 7) * self._bit, 4 * self._bit), 64 * self._bit)
-        self._extend(depth)
+        self._extend(depth if self.scores.width < 50 else 0)
         while self._depth < np.inf and self._tail[self._levels.searchsorted(self._depth)] <= limit:
-            self._extend(2 * self._depth + self._bit)
+            # Not deep enough. The total loss of a wide matrix is close to normal, which tells where to look.
+            losses = np.minimum(self._losses, 30 * self._bit)
+            means = losses @ self.background
+            spread = math.sqrt(((losses - means[:, None]) ** 2 @ self.background).sum())
+            likely = means.sum() - spread * math.sqrt(-0.7 * math.log(p_value))
+            self._extend(max(likely, 1.3 * self._depth + self._bit))
         within = int(self._tail.searchsorted(limit, "right")) - 1
         if not within:
             return np.inf
@@ -167,18 +172,20 @@ class ScoreDistribution:
         size = int(reach * self._steps_per_unit) + 1
         steps = np.rint(self._losses * self._steps_per_unit)
         longest = np.where(steps < size, steps, 0).max(axis=1)
-        if min(size, longest.sum()) > _MOST_STEPS:
+        if min(size, longest.sum()) > min(_MOST_STEPS, _MOST_WORK / steps.size):
             raise ValueError(
-                f"The scores of {self.scores.name or 'this matrix'} span {self._deepest:g}, too much for "
-                "p-values. Give them in bits, and write -inf for an impossible letter."
+                f"The scores of {self.scores.name or 'this matrix'} span {self._deepest:g} over {len(steps)} "
+                "columns, too much for p-values. Give them in bits, write -inf for an impossible letter, and "
+                "cut a very wide matrix down to its conserved part."
             )
         masses, shares = np.ones(1), self.background.tolist()
         for column in self._losses.max(axis=1).argsort():  # flat columns first keep the arrays short
             old, masses = masses, np.zeros(min(len(masses) + int(longest[column]), size))
-            scaled = {share: share * old for share in set(shares)}
-            for step, share in zip(steps[column].tolist(), shares):
+            for letter, step in enumerate(steps[column].tolist()):
+                if letter == 0 or shares[letter] != shares[letter - 1]:
+                    scaled = shares[letter] * old
                 if step < size:
-                    masses[int(step) : int(step) + len(old)] += scaled[share][: size - int(step)]
+                    masses[int(step) : int(step) + len(old)] += scaled[: size - int(step)]
         masses[0] = max(masses[0], np.finfo(float).tiny) if self.best > -np.inf else 0
         occupied = np.flatnonzero(masses)
         return occupied / self._steps_per_unit, masses[occupied]

@@ -158,6 +158,12 @@ def test_a_huge_stand_in_for_minus_infinity_is_refused_only_where_it_matters():
         chance.threshold(0.5)
 
 
+def test_a_protein_matrix_of_a_thousand_columns_is_refused():
+    chance = pt.ScoreDistribution(pt.Scores(np.random.default_rng(0).normal(size=(20, 1000)), pt.PROTEIN))
+    with pytest.raises(ValueError, match="1000 columns.*conserved part"):
+        chance.p_value(0)
+
+
 @pytest.fixture(scope="module")
 def planted():
     rng = np.random.default_rng(0)

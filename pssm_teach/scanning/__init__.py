@@ -70,9 +70,7 @@ def scan(
     groups = _checked(groups, alphabet, widths, rates, max_hits)
     if isinstance(sequences, Sized):  # already in memory, so all of it can be checked before starting
         groups = list(groups)
-    hopeless = [
-        chance for chance, cutoff in zip(chances, cutoffs) if cutoff == np.inf and min_score != np.inf
-    ]
+    hopeless = [chances[matrix] for matrix in np.flatnonzero(cutoffs == np.inf) if min_score != np.inf]
     if hopeless:
         _warn_unreachable(hopeless, len(library), p_value or USUAL_P_VALUE)
 
@@ -82,7 +80,7 @@ def scan(
         if search is None and len(live):
             search = Search([chances[matrix] for matrix in live], cutoffs[live], signs, group.length)
         long = group.length * (len(library) + 400) >= LONG_JOB
-        label = f"Scanning {group.names[0]:.30}" + " and on" * (len(group.names) > 1)
+        label = f"Scanning {group.names[0]:.30}" + ", ..." * (len(group.names) > 1)
         with progress_bar(group.length, label, " letters", True) if long else nullcontext() as bar:
             for batch in group.batches(alphabet, int(widths.max())):
                 windows = {width: seen + batch.count_windows(width) for width, seen in windows.items()}
@@ -106,10 +104,10 @@ def _checked(
     for number, group in enumerate(groups):
         if number == 0:
             group.require(alphabet)
-        at_most = group.length * rates.sum()
-        expected += (
-            at_most if expected + at_most < max_hits / 4 else float(group.estimate_windows(widths) @ rates)
-        )
+        here = group.length * rates.sum()
+        if expected + here > max_hits / 4:  # near enough to the limit to be worth a closer look
+            here = group.estimate_windows(widths) @ rates
+        expected += here
         if expected > max_hits:
             raise _too_many(f"Chance alone would give {expected:,.0f} hits or more", max_hits)
         yield group
