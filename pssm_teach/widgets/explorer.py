@@ -14,6 +14,14 @@ from ..drawing.chart import as_images
 _STYLE = f"<style>{Path(__file__).with_name('explorer.css').read_text(encoding='utf-8')}</style>"
 
 
+class ControlError(ValueError):
+    """A problem that belongs beside the named control, whichever control was moved last."""
+
+    def __init__(self, control: str, message: str) -> None:
+        super().__init__(message)
+        self.control = control
+
+
 class Explorer:
     """Redraws `view(**values of the controls)`, which returns HTML, whenever a control changes.
 
@@ -34,7 +42,7 @@ class Explorer:
             control.add_class(f"pssm-control-{name}")
             control.observe(lambda _, name=name: self._redraw(name), "value")
             row += [control, self.messages[name]]
-        self.reset_button.on_click(lambda _: self.set(**self._first))
+        self.reset_button.on_click(lambda _: self.reset())
         bar = widgets.Box([*row, self.reset_button.add_class("pssm-reset")]).add_class("pssm-controls")
         style = widgets.HTML(_STYLE, layout={"display": "none"})
         self.widget = widgets.VBox([style, bar, self.picture]).add_class("pssm-explorer")
@@ -54,6 +62,10 @@ class Explorer:
             self._paused = False
         self._redraw(next(iter(values)))
 
+    def reset(self) -> None:
+        """Put every control back."""
+        self.set(**self._first)
+
     def _redraw(self, changed: str) -> None:
         if self._paused:
             return
@@ -66,7 +78,7 @@ class Explorer:
             problem = f'<span role="alert">{escape(str(error))}</span>'
             # Moving a slider while some text is still wrong does not make the slider the culprit.
             blamed = (n for n, note in self.messages.items() if note.value and values[n] != self._drawn[n])
-            changed = next(blamed, changed)
+            changed = error.control if isinstance(error, ControlError) else next(blamed, changed)
             self.picture.add_class("pssm-stale")
         for name, message in self.messages.items():
             message.value = problem if name == changed else ""
@@ -79,7 +91,8 @@ class Explorer:
         settings = "; ".join(
             f"{control.description.rstrip(':')}: {getattr(control, 'label', control.value)}"
             for control in self.controls.values()
-            if isinstance(
+            if control.layout.display != "none"
+            and isinstance(
                 control, widgets.SelectionSlider | widgets.ToggleButtons | widgets.Dropdown | widgets.Text
             )
         )

@@ -1,0 +1,90 @@
+"""Checks for lesson 11, your own data."""
+
+from collections.abc import Mapping, Sequence
+
+from ..alphabets import reverse_complement
+from ..matrices import Counts
+from ..scanning import scan
+from ..smoothing import background_pseudocounts
+from .checking import Function, Value, choice
+
+_SITES = ["TGACTCAT", "TGACTCAG", "TGAGTCAT", "TTACTCAT"]
+_SEQUENCES = {"a": "CCTGACTCATCC", "b": "GGATGAGTAAGG", "c": "CCCCCCCCCCCC"}
+_HARDER = {"z": "TGACTCATTGACTCAG", "y": "CCTGACTGATCC", "x": "CCTTAGTGATCC", "w": "CCTGACTGGTCC"}
+
+
+def _site(sequence: str, start: int, end: int, strand: str) -> str:
+    return sequence[start:end] if strand == "+" else reverse_complement(sequence[start:end])
+
+
+def _hit_names(
+    sites: Sequence[str], sequences: Mapping[str, str], p: float, strands: str = "both"
+) -> list[str]:
+    scores = background_pseudocounts(Counts.from_sites(sites), total=1).log_odds()
+    return list(scan(scores, sequences, p_value=p, strands=strands)["sequence"])
+
+
+def _targets(sites: Sequence[str], sequences: Mapping[str, str], p: float) -> list[str]:
+    return sorted(set(_hit_names(sites, sequences, p)))
+
+
+_TESTS = 2 * 2000 * (1000 - 12 + 1)
+
+EXERCISES: dict[str, Value | Function] = {
+    "11.1": Function(
+        _site,
+        [("AACGTT", 1, 4, "+"), ("AACGGTC", 1, 5, "-"), ("GATTACA", 4, 7, "+"), ("GGATTACA", 1, 4, "-")],
+        {
+            "BED's start already counts from 0. Do not subtract 1.": (
+                lambda sequence, start, end, strand: _site(sequence, start - 1, end, strand)
+            ),
+            "BED's end is already one past the last letter, as in a slice. Do not add 1.": (
+                lambda sequence, start, end, strand: _site(sequence, start, end + 1, strand)
+            ),
+            "On the minus strand the site is the reverse complement of that stretch.": (
+                lambda sequence, start, end, strand: sequence[start:end]
+            ),
+            "You reversed the stretch but did not complement it.": (
+                lambda sequence, start, end, strand: sequence[start:end][:: 1 if strand == "+" else -1]
+            ),
+            "Positions count along the given strand, whichever strand is hit. Cut first, and turn afterwards.": (
+                lambda sequence, start, end, strand: _site(sequence, 0, len(sequence), strand)[start:end]
+            ),
+        },
+        why="Cutting out one hit like this is a quick test that two programs agree about positions.",
+    ),
+    "11.2": Function(
+        _targets,
+        [(_SITES, _SEQUENCES, 1e-3), (_SITES, _HARDER, 1e-4), (_SITES, _HARDER, 1e-2)],
+        {
+            "A sequence with several hits is in your list several times. Use `set`.": (
+                lambda *case: sorted(_hit_names(*case))
+            ),
+            "Those are the right names. Sort them.": lambda *case: list(dict.fromkeys(_hit_names(*case))),
+            "You scanned one strand. Leave out `strands`.": (
+                lambda sites, sequences, p: sorted(set(_hit_names(sites, sequences, p, strands="+")))
+            ),
+            "You used the default limit. Pass `p_value=p_value` to `pt.scan`.": (
+                lambda sites, sequences, p: _targets(sites, sequences, 1e-4)
+            ),
+        },
+        why="Give it `pt.read_alignment(...)` and `pt.read_sequences(...)` of your own files, and it is a real tool.",
+    ),
+    "11.3": Value(
+        10 / _TESTS,
+        {
+            "That is for one strand. Each window is tested on two.": 20 / _TESTS,
+            "That allows 10 chance hits in each promoter, not in all of them together.": 10 * 2000 / _TESTS,
+            "That allows one chance hit. You can afford 10.": 1 / _TESTS,
+        },
+        why="That is 40 times stricter than the default, which would let in about 400 chance hits.",
+        tolerance=5e-8,
+    ),
+    "11.4": choice(
+        "b",
+        "Only sites that played no part in the matrix can show how it does on new ones.",
+        a="Those 30 sites made the matrix, so it is bound to like them. A stricter limit does not change that.",
+        c="More pseudocounts change the matrix, but it would still be judged on its own training sites.",
+        d="A shuffle shows how many hits chance gives. It says nothing of how many real sites are missed.",
+    ),
+}
