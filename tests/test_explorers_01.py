@@ -62,7 +62,7 @@ def test_sites_past_the_list_are_still_counted():
     [
         ("", "no sites"),
         ("ACG AC?", "'?' at position 3 of site 2"),
-        ("A" * 11, "11 letters"),
+        ("A" * 10, "10 letters"),
         ("ANG A-G", "at position 2"),
     ],
 )

@@ -7,7 +7,7 @@ from .explorer import Explorer
 from .layout import lines, panel
 
 _SITES = "CGTGA\nTGTTA\nTGTGA\nCGTGA\nTGCGA\nTGAGA"  # positions 4 to 8 of the first six CRP sites
-_WIDEST, _LISTED = 10, 7
+_WIDEST, _LISTED = 9, 7
 
 
 def _row(label: object, letters: str, consensus: str = "") -> str:
