@@ -1,0 +1,119 @@
+"""Checks for lesson 08, finding an unknown motif."""
+
+import math
+
+import numpy as np
+
+from ..alphabets import DNA, Floats
+from ..discovery import Windows
+from ..matrices import Counts, Scores
+from ..smoothing import background_pseudocounts
+from .checking import Function, Value, choice
+
+
+def _matrix(*sites: str) -> Scores:
+    return background_pseudocounts(Counts.from_sites(sites, DNA)).log_odds(unit="nats")
+
+
+def _scores(sequence: str, matrix: Scores) -> Floats:
+    windows = Windows(sequence, matrix.width, "+", DNA)
+    return windows.score(matrix.values)[windows.usable]
+
+
+def _chances(sequence: str, matrix: Scores, scale: float = 1) -> Floats:
+    windows = Windows(sequence, matrix.width, "+", DNA)
+    return windows.site_probabilities(windows.score(scale * matrix.values))[windows.usable]
+
+
+def _count(weights: Floats, sequence: str, letter: str, i: int) -> float:
+    return float(sum(weight for weight, seen in zip(weights, sequence[i:]) if seen == letter))
+
+
+_GAT, _TA = _matrix("GAT", "GAT", "GAT", "GCG"), _matrix("TA", "TA", "GA", "CA")
+_TGAC = _matrix("TGAC", "TGAC", "TTAC", "AGAC", "TGTC")
+_LAST = "You missed the last window. There are `len(sequence) - matrix.width + 1` of them."
+
+EXERCISES: dict[str, Value | Function] = {
+    "8.1": Function(
+        lambda sequence, matrix: _scores(sequence, matrix).argmax(),
+        [("CGATC", _GAT), ("GCGAT", _GAT), ("TAGCC", _TA), ("CCATTGTCAG", _TGAC), ("AAAACTTAC", _TGAC)],
+        {
+            _LAST: lambda sequence, matrix: _scores(sequence, matrix)[:-1].argmax(),
+            "You counted from 1. In code, the first window starts at 0.": (
+                lambda sequence, matrix: _scores(sequence, matrix).argmax() + 1
+            ),
+            "That is the best score. Return where its window starts.": (
+                lambda sequence, matrix: _scores(sequence, matrix).max()
+            ),
+            "That is the worst window. A higher score is a better match.": (
+                lambda sequence, matrix: _scores(sequence, matrix).argmin()
+            ),
+        },
+        why="Do that for every sequence, count the new sites, and you have made one greedy update.",
+    ),
+    "8.2": Function(
+        lambda sequence, matrix, *cell: _count(_chances(sequence, matrix), sequence, *cell),
+        [
+            ("GCGAT", _GAT, "A", 1),
+            ("GCGAT", _GAT, "G", 0),
+            ("CATAC", _TA, "C", 0),
+            ("AGACTTACG", _TGAC, "T", 1),
+        ],
+        {
+            _LAST: lambda sequence, matrix, *cell: _count(_chances(sequence[:-1], matrix), sequence, *cell),
+            "You added up the ratios. Divide by the total for all the windows, to get probabilities.": (
+                lambda sequence, matrix, *cell: _count(np.exp(_scores(sequence, matrix)), sequence, *cell)
+            ),
+            "The scores are in nats, so the ratio is `math.exp(score)`, not `2 ** score`.": (
+                lambda sequence, matrix, *cell: _count(
+                    _chances(sequence, matrix, math.log(2)), sequence, *cell
+                )
+            ),
+            "You shared out the scores, which are logarithms. Turn them into ratios with `math.exp` first.": (
+                lambda sequence, matrix, *cell: (
+                    _count(_scores(sequence, matrix), sequence, *cell) / _scores(sequence, matrix).sum()
+                )
+            ),
+            "You counted only the best window, as greedy does. In EM every window counts a little.": (
+                lambda sequence, matrix, letter, i: int(
+                    sequence[_scores(sequence, matrix).argmax() + i] == letter
+                )
+            ),
+        },
+        why="Summed over the sequences, these are the counts from which EM builds its next matrix.",
+    ),
+    "8.3": Value(
+        _chances("TCA", _TA)[1],
+        {
+            "You let the present site, TC, into the matrix. Gibbs leaves it out.": (
+                _chances("TCA", _matrix("TA", "TA", "GA", "CA", "TC"))[1]
+            ),
+            "That is the probability of staying at TC. The question asks for CA.": _chances("TCA", _TA)[0],
+            "CA is the better window, but not certain. With pseudocounts, TC keeps a chance too.": 1,
+            "That is the likelihood ratio of CA. Divide by the total for both windows.": math.exp(
+                _TA.score("CA")
+            ),
+            "That is the score of CA. Gibbs draws in proportion to e to the score.": _TA.score("CA"),
+            "The draw is random but not even: each window is weighted by its likelihood ratio.": 0.5,
+        },
+        why="So about one time in six the sampler keeps the worse window. Greedy never would.",
+    ),
+    "8.4": Value(
+        math.ceil(math.log(0.05) / math.log(0.96)),
+        {
+            "Chances of success do not add up. Multiply the chances of failure.": 24,
+            "That many starts give one success on average, but often none. How often?": 25,
+            "That falls just short of 95%. Round up.": 73,
+            "Nearly: starts come in whole numbers, so round up.": math.log(0.05) / math.log(0.96),
+        },
+        why="That is three times the 25 starts that one success takes on average.",
+        tolerance=0.1,
+    ),
+    "8.5": choice(
+        "d",
+        "The search does about as well with no motif there. A weak motif may exist, but this is no evidence of it.",
+        a="A search picks the best of a vast number of blocks, so it beats a random block on any input.",
+        b="Six shuffled sets, which hold no motif, did at least as well. How unusual is the real set?",
+        c="Failing to find evidence does not show that nothing is there. The search may have missed it.",
+    ),
+}
