@@ -1,0 +1,110 @@
+"""Checks for lesson 09, search by similarity."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import datasets
+from ..alphabets import DNA, PROTEIN
+from ..discovery import Windows, matrix_s, neighbours
+from ..matrices import Counts
+from .checking import Function, Value, choice
+
+
+def _similarities(seed: str, others: Sequence[str], s0: float, every: bool = False) -> list[float]:
+    windows = Windows([seed, *others], len(seed), alphabet=PROTEIN)
+    return neighbours(windows, (0, 0), s0, repeats=every, overlapping=every)["similarity"].tolist()
+
+
+def _s(sites: Sequence[str], a: str, b: str) -> float:
+    return matrix_s(Counts.from_sites(sites, DNA))[a, b]
+
+
+def _miscounted(
+    sites: Sequence[str], a: str, b: str, itself: int = 0, cell: int = 1, total: int = 16
+) -> float:
+    """S with letters paired with themselves, or with other pseudocounts in the cell or the total."""
+    n = Counts.from_sites(sites, DNA).values
+    pairs = n @ n.T - (1 - itself) * np.diag(n.sum(axis=1))
+    return 2 * np.log2(
+        16 * (pairs[DNA.letters.index(a), DNA.letters.index(b)] + cell) / (pairs.sum() + total)
+    )
+
+
+_WINDOWS = Windows(datasets.helix_turn_helix(), 18)
+_SITES = ["AC", "AC", "AC", "GC"]
+
+EXERCISES: dict[str, Value | Function] = {
+    "9.1": Function(
+        lambda *case: sum(_similarities(*case)),
+        [
+            ("LGV", ["ALGIE", "MGVDP"], 10),
+            ("LGV", ["ALGIE", "MGVDP"], 13),
+            ("WK", ["AAWR", "WKAWR", "PDE"], 8),
+            ("TQRE", ["ASQKEA", "GGTQKD", "PPLLW", "TQRETQKD"], 12),
+        ],
+        {
+            "A similarity equal to `s0` counts too. Use `>=`, not `>`.": (
+                lambda seed, others, s0: sum(_similarities(seed, others, s0 + 1))
+            ),
+            "You ignored `s0`. A sequence whose best window is below it adds nothing.": (
+                lambda seed, others, _: sum(_similarities(seed, others, -np.inf))
+            ),
+            "You added every window that reaches `s0`. Take only the best one of each sequence.": (
+                lambda seed, others, s0: sum(_similarities(seed, others, s0, every=True))
+            ),
+            "You missed the last window. There are `len(sequence) - len(seed) + 1` of them.": (
+                lambda seed, others, s0: sum(_similarities(seed, [other[:-1] for other in others], s0))
+            ),
+            "That is the number of neighbours. Add up their similarities.": lambda *case: len(
+                _similarities(*case)
+            ),
+        },
+        why="`rank_seeds` computes that sum for every window, and sorts by it.",
+    ),
+    "9.2": Function(
+        _s,
+        [
+            (_SITES, "A", "G"),
+            (_SITES, "A", "A"),
+            (["TGA", "TGA", "TCA"], "T", "A"),
+            (["ACGT", "ACGA", "TCGT", "AGGT", "ACCT"], "C", "G"),
+        ],
+        {
+            "That is in bits. Half-bits are 2 × log2.": lambda *case: _s(*case) / 2,
+            "You took the natural logarithm. Use `math.log2`.": lambda *case: _s(*case) * np.log(2),
+            "You paired each site with itself. A pair needs two different sites.": (
+                lambda sites, a, b: _miscounted(sites, a, b, itself=1)
+            ),
+            "The total must hold the added 1s too: one for each of the 16 pairs.": (
+                lambda sites, a, b: _miscounted(sites, a, b, total=0)
+            ),
+            "You divided by one background probability. A pair has two: 0.25 × 0.25.": lambda *case: (
+                _s(*case) - 4
+            ),
+        },
+        why="BLOSUM62 was counted in much the same way, from the blocks of hundreds of protein families.",
+    ),
+    "9.3": Value(
+        (1 / _WINDOWS.per_sequence).sum(),
+        {
+            "You used the average number of windows. Short proteins are easier to hit: add one term for each.": (
+                30 / _WINDOWS.per_sequence.mean()
+            ),
+            "A protein has fewer windows than letters: its length − 18 + 1.": (1 / _WINDOWS.lengths).sum(),
+            "You are one window short in each protein: it has its length − 18 + 1.": (
+                (1 / (_WINDOWS.per_sequence - 1)).sum()
+            ),
+            "That is the average chance for one protein. Add up all 30.": (1 / _WINDOWS.per_sequence).mean(),
+        },
+        why="Most random starts hold no right site at all. The top seed's block starts with a hundred times as many.",
+        tolerance=0.0006,
+    ),
+    "9.4": choice(
+        "b",
+        "Agreement across settings shows which sites are robust. It takes an experiment to show that they work.",
+        a="Blocks that differ in a few weak sites have almost the same objective. Is the winner sure to be true?",
+        c="Look at what stayed the same. Do 26 sites agree by accident?",
+        d="The search uses no random numbers, so it repeats its mistakes exactly.",
+    ),
+}
