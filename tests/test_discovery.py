@@ -58,6 +58,12 @@ def test_crp_sites_whatever_the_rng():
     assert first.sites.equals(second.sites)
 
 
+def test_a_weak_motif_is_found_when_sites_may_repeat():
+    found = pt.discover(pt.datasets.crp_fragments(), 22, repeats=True)
+    assert matched_sites(found, pt.datasets.known_sites("crp_fragments"), 11) >= 18
+    assert len(found.sites) <= 28
+
+
 def test_a_gc_rich_motif_in_at_rich_promoters():
     rng = np.random.default_rng(0)
     promoters = [text[-200:] for text in list(pt.datasets.arabidopsis_upstream().values())[:20]]

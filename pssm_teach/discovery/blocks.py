@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -195,20 +195,23 @@ class Motifs:
         table.insert(0, "motif", motif)
         return table
 
+    def _named(self, matrix: str) -> list[Any]:
+        return [replace(getattr(block, matrix), name=f"motif{k}") for k, block in enumerate(self.blocks)]
+
     @property
     def counts(self) -> list[Counts]:
         """Each motif's counts."""
-        return [block.counts for block in self.blocks]
+        return self._named("counts")
 
     @property
     def probabilities(self) -> list[Probabilities]:
         """Each motif's probabilities, with √N background pseudocounts."""
-        return [block.probabilities for block in self.blocks]
+        return self._named("probabilities")
 
     @property
     def scores(self) -> list[Scores]:
         """Each motif's weight matrix, ready for `scan`."""
-        return [block.scores for block in self.blocks]
+        return self._named("scores")
 
     @property
     def total_score(self) -> float:

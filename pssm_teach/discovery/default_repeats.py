@@ -13,6 +13,7 @@ import numpy as np
 
 from ..progress import progress_bar
 from .blocks import Block, Motifs
+from .default import find_motif
 from .evidence import Evidence
 from .repeats import best_sites, iterate_repeats
 from .similarity import apart
@@ -26,6 +27,9 @@ Ranked: TypeAlias = list[tuple[tuple[int, float], State]]
 _SMALL_SET = 30_000  # windows; a larger set has more sites to go by, and gets a narrower search
 _SEED_PAIRS = 100_000_000
 _LENIENCIES = (2, 1, 0, 0, 0)  # nats off the threshold at each update, while the matrices are still poor
+# Nats per site for the many placements that differ from a state in a site or two. Without them, a chance
+# pair of similar windows outranks a weak motif with twenty sites.
+_NEAR_MISSES = 1.0
 
 
 def _rows(state: State) -> Places:
@@ -78,7 +82,8 @@ class _Search:
         for state in starts:
             for leniency in _LENIENCIES:
                 state = self.update(state, leniency)
-            reached[sum(len(places) > 1 for places in state), round(self.merit(state), 6)] = state
+            merit = self.merit(state) + _NEAR_MISSES * sum(map(len, state))
+            reached[sum(len(places) > 1 for places in state), round(merit, 6)] = state
             self.bar.update()
         return [(rank, reached[rank]) for rank in sorted(reached, reverse=True)[:n]]
 
@@ -117,6 +122,8 @@ def find_repeats(evidence: Evidence, motifs: int) -> Motifs:
     with progress_bar(None, "Placing repeats", " trials", shown=len(windows) > _SMALL_SET // 3) as bar:
         search = _Search(evidence, bar)
         blocks = search.seed_blocks(max(n_seeds, 2 * motifs))
+        if np.count_nonzero(windows.per_sequence) > 1:  # finds motifs too weak for any one seed to gather
+            blocks.append(find_motif(evidence).places)
         ranked: Ranked = [((0, 0), [])]
         for _ in range(motifs):
             ranked = search.best([[*state, block] for _, state in ranked for block in blocks], kept)
@@ -132,6 +139,7 @@ def find_repeats(evidence: Evidence, motifs: int) -> Motifs:
                     break
                 rank, state = ranked[-1]
     state = max(ranked, key=lambda entry: entry[0])[1]
+    state = [state[motif] for motif in np.argsort(-evidence.total(_rows(state)), kind="stable")]
 
     # Finish as the paper does, so that the sites are those that their own weight matrices would place.
     # Protein repeats drift far apart, and a lower threshold recovers more of them than it adds false ones.

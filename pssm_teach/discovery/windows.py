@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..alphabets import Alphabet, Codes, Floats, infer_alphabet
+from ..alphabets import Alphabet, Codes, Floats, checked, infer_alphabet
 from ..files.sequences import Sequences, named_sequences
 from ..matrices import log_ratio
 
@@ -49,7 +49,7 @@ class Windows:
         self.sequences = _within_limit(sequences, self.width)
         self.names = list(self.sequences)
         self.lengths = np.array([len(text) for text in self.sequences.values()])
-        self.alphabet = alphabet or infer_alphabet(self.sequences.values())
+        self.alphabet = checked(alphabet) if alphabet else infer_alphabet(self.sequences.values())
         self.both_strands = strands == "both" and self.alphabet.is_nucleotide
 
         unknown = np.array([self.alphabet.size], dtype=np.uint8)
@@ -218,8 +218,6 @@ def _within_limit(sequences: Sequences, width: int) -> dict[str, str]:
             )
         if len(texts) == MAX_SEQUENCES:
             raise ValueError(f"A search takes at most {MAX_SEQUENCES:,} sequences. Search a sample of them.")
-        if name in texts:
-            raise ValueError(f"Two sequences are named {name!r}. Give each its own name.")
         texts[name] = text
     if not texts:
         raise ValueError("There are no sequences to search.")
