@@ -8,7 +8,7 @@ from jupyter_lab import command, expect, jupyter_lab, show_explorer
 
 import pssm_teach as pt
 from pssm_teach.lessons import FIRST_LESSON
-from pssm_teach.widgets.workbench_io import LONG_PASTE, MAX_BYTES
+from pssm_teach.widgets.workbench.inputs import LONG_PASTE, MAX_BYTES
 
 SITES = "TGACTCAT\nTGACTCAG\nTGAGTCAT"
 CODE = "from pssm_teach.widgets.workbench import workbench_explorer\nworkbench_explorer()"

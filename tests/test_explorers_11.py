@@ -8,8 +8,8 @@ import pytest
 from explorer_checks import BAD_TEXT, complaints, shown
 
 import pssm_teach as pt
-from pssm_teach.widgets import workbench, workbench_io
-from pssm_teach.widgets.workbench import STEPS, workbench_explorer
+from pssm_teach.widgets import workbench
+from pssm_teach.widgets.workbench import STEPS, inputs, workbench_explorer
 
 SITES = "TGACTCAT\nTGACTCAG\nTGAGTCAT"
 TWO = ">one\nA [9 0]\nC [0 9]\nG [0 0]\nT [0 0]\n><b>x</b>\nA [0 0 0]\nC [0 0 0]\nG [4 0 4]\nT [0 4 0]\n"
@@ -70,7 +70,7 @@ def test_the_example_shows_what_the_lesson_says(bench):
     assert real > shuffled
     bench.adopt_button.click()
     assert "22 positions, N = 18" in shown(bench)
-    assert re.search("TGTGA|TCACA", workbench_io.motifs_in(bench.values["motif"])[0][0].consensus)
+    assert re.search("TGTGA|TCACA", inputs.motifs_in(bench.values["motif"])[0][0].consensus)
 
 
 def test_downloads_hold_what_the_library_gives(bench, tmp_path):
@@ -155,7 +155,7 @@ def test_a_scan_that_cannot_be_done_says_why(bench):
 def test_limits_are_enforced_with_a_remedy(bench, monkeypatch):
     paste(bench, "motif", "A" * (workbench.MAX_WIDTH + 1))
     assert "151 positions" in complaints(bench)["motif"]
-    upload(bench, "motif", "big.meme", b"", size=workbench_io.MAX_BYTES + 1)
+    upload(bench, "motif", "big.meme", b"", size=inputs.MAX_BYTES + 1)
     assert re.match(r"big.meme has 5,000,001 bytes.*pt.read_motifs", complaints(bench)["motif"])
     bench.reset()
     paste(bench, "motif", "A" * 8)
@@ -164,7 +164,7 @@ def test_limits_are_enforced_with_a_remedy(bench, monkeypatch):
     assert "over 20,000 hits" in complaints(bench)["p_value"]
     bench.set(step="5 Discover")
     assert "pt.discover" in complaints(bench)["step"]
-    monkeypatch.setattr(workbench_io, "MAX_LETTERS", 7)
+    monkeypatch.setattr(inputs, "MAX_LETTERS", 7)
     bench.set(step="3 Sequences")
     paste(bench, "sequences", "ACGTACGT")
     assert "pt.read_sequences" in complaints(bench)["sequences"]

@@ -10,20 +10,20 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .. import datasets
-from ..alphabets import Alphabet, infer_alphabet
-from ..composition import estimate_background, shuffle
-from ..discovery import Motifs, discover
-from ..files.export import write_motifs
-from ..matrices import Counts, Matrix, Probabilities, Scores
-from ..scanning import scan
-from ..significance import ScoreDistribution, q_values
-from ..smoothing import background_pseudocounts, substitution_pseudocounts
-from ..substitution import blosum62, kimura
-from . import workbench_io as io
-from .controls import buttons, menu, slider
-from .explorer import ControlError, Explorer
-from .workbench_io import Given, Source, Upload, motifs_in, sequences_in, written
+from ... import datasets
+from ...alphabets import Alphabet, infer_alphabet
+from ...composition import estimate_background, shuffle
+from ...discovery import Motifs, discover
+from ...files.export import write_motifs
+from ...matrices import Counts, Matrix, Probabilities, Scores
+from ...scanning import scan
+from ...significance import ScoreDistribution, q_values
+from ...smoothing import background_pseudocounts, substitution_pseudocounts
+from ...substitution import blosum62, kimura
+from ..controls import buttons, menu, slider
+from ..explorer import ControlError, Explorer
+from . import results
+from .inputs import Given, Source, Upload, motifs_in, sequences_in
 
 MAX_WIDTH = 150
 MAX_HITS = 20_000
@@ -123,7 +123,7 @@ class Workbench(Explorer):
         given = self.controls["motif"].value
         if given.file:
             self._keep(len(self._set_aside))
-        content = written(write_motifs, self._searched[1][0].counts[0], "motif.jaspar")
+        content = results.written(write_motifs, self._searched[1][0].counts[0], "motif.jaspar")
         self.set(
             step="1 Motif", motif=given._replace(file=Upload("the discovered motif", len(content), content))
         )
@@ -209,14 +209,14 @@ class Workbench(Explorer):
             return self._sequences_in(self.values["sequences"])
 
     def _motif_step(self) -> tuple[str, list[str]]:
-        return io.motif_picture(*self._motif()), []
+        return results.motif_picture(*self._motif()), []
 
     def _smooth_step(self) -> tuple[str, list[str]]:
         counts, smooth = self._smoothed()
-        return io.smooth_picture(smooth), io.motif_links(counts, smooth)
+        return results.smooth_picture(smooth), results.motif_links(counts, smooth)
 
     def _sequences_step(self) -> tuple[str, list[str]]:
-        return io.sequences_picture(*self._sequences()), []
+        return results.sequences_picture(*self._sequences()), []
 
     def _scan_step(self) -> tuple[str, list[str]]:
         (_, smooth), (sequences, alphabet) = self._smoothed(), self._sequences()
@@ -243,8 +243,8 @@ class Workbench(Explorer):
             with self._blaming("p_value"):
                 ScoreDistribution(scores, background).threshold(p_value)  # says how small p can be
         hits["q_value"] = q_values(hits)
-        picture = io.hits_picture(hits, scores, max(map(len, sequences.values())))
-        return picture, io.table_links(hits, "hits")
+        picture = results.hits_picture(hits, scores, max(map(len, sequences.values())))
+        return picture, results.table_links(hits, "hits")
 
     def _discover_step(self) -> tuple[str, list[str]]:
         sequences, _ = self._sequences()
@@ -270,8 +270,8 @@ class Workbench(Explorer):
             )
         found, control = self._searched[1]
         self._show(self.adopt_button, bool(len(found[0])))
-        links = io.motif_links(found.counts[0], found.probabilities[0]) if len(found[0]) else []
-        return io.discovery_picture(found, control), links + io.table_links(found.sites, "sites")
+        links = results.motif_links(found.counts[0], found.probabilities[0]) if len(found[0]) else []
+        return results.discovery_picture(found, control), links + results.table_links(found.sites, "sites")
 
 
 def workbench_explorer() -> Workbench:
