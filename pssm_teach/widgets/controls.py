@@ -9,7 +9,9 @@ import ipywidgets as widgets
 def _options(values: Iterable[Any] | Mapping[str, Any], form: str = "{}") -> list[tuple[str, Any]]:
     if isinstance(values, Mapping):
         return list(values.items())
-    return [(form.format(value).replace("-", "−"), value) for value in values]
+    return [
+        (value if isinstance(value, str) else form.format(value).replace("-", "−"), value) for value in values
+    ]
 
 
 def slider(label: str, values: Iterable[Any] | Mapping[str, Any], value: Any, form: str = "{:g}") -> Any:
