@@ -105,6 +105,15 @@ def test_a_student_finds_their_data_or_is_told_why_not(tmp_path, monkeypatch):
         my_data("008")
 
 
+def test_a_submission_under_an_unknown_id_is_not_judged_by_another_key(tmp_path, monkeypatch):
+    for folder in ("keys/hw1", "autograded/7/hw1"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "keys/hw1/example.json").write_text("{}")
+    monkeypatch.chdir(tmp_path / "autograded/7/hw1")
+    with pytest.raises(Mistake, match="no key for '7'"):
+        grade("1.4", [0] * 8)
+
+
 @pytest.mark.parametrize("name", ["hw1", "hw2", "hw3"])
 def test_data_follow_from_the_id_and_the_secret(name):
     assert draw_key("one", name, "a") == draw_key("one", name, "a")
@@ -146,7 +155,7 @@ def test_the_mystery_is_decidable_and_guessing_earns_nothing(monkeypatch):
         unsearched = [sequence[:12] for sequence in key["data"]["sequences"]]
         for sites, message in [
             ([], "20 words"),
-            (unsearched, "under 6 bits"),
+            (unsearched, "under 4 bits"),
             (classmates, "neither strand"),
         ]:
             with pytest.raises(Mistake, match=message):

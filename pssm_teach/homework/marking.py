@@ -111,8 +111,8 @@ def _starts(sites: Any, sequences: list[str]) -> list[list[int]]:
         starts.append([n for n, window in enumerate(windows) if word in (window, reverse_complement(window))])
         if not starts[-1]:
             raise Mistake(f"{word} is on neither strand of your own sequences[{number}].")
-    if Counts.from_sites(words, DNA).probabilities().information().sum() < 6:
-        raise Mistake("These sites hold under 6 bits. A search finds more, even in random sequences.")
+    if Counts.from_sites(words, DNA).probabilities().information().sum() < 4:
+        raise Mistake("These sites hold under 4 bits. A search finds more, even in random sequences.")
     return starts
 
 
@@ -127,7 +127,11 @@ def _key() -> dict[str, Any]:
     here = Path.cwd()
     grading = here.parents[1].name == "autograded" and (here.parents[2] / "keys").is_dir()
     course, student = (here.parents[2], here.parent.name) if grading else (here.parents[1], EXAMPLE)
-    return json.loads((course / "keys" / here.name / f"{student}.json").read_bytes())
+    if not (path := course / "keys" / here.name / f"{student}.json").exists():
+        raise Mistake(
+            f"Not graded: the course has no key for {student!r}. Is the id spelled as on the roster?"
+        )
+    return json.loads(path.read_bytes())
 
 
 def issued_data() -> dict[str, Any]:

@@ -86,7 +86,7 @@ def _scanning(rng: np.random.Generator) -> Key:
 
     def thresholds(background: Any = q) -> list[float]:
         chance = pt.ScoreDistribution(scores, background)
-        return [float(chance.threshold(p)) for p in (1e-2, 1e-3, 1e-4)]
+        return [float(chance.threshold(p)) for p in (1e-1, 1e-2, 1e-3, 1e-4)]
 
     domains = list(pt.datasets.fn3().values())
     whole = [column for column in zip(*domains) if set(column) <= set(pt.PROTEIN.letters)]
@@ -123,13 +123,20 @@ def _scanning(rng: np.random.Generator) -> Key:
     }
 
 
+def _interest(sequences: list[str]) -> tuple[bool, float]:
+    """One random set in 20 beats 19 shuffles, which would be unfair. The dullest of four hardly ever does.
+
+    A set on which the search merely does badly comes last, since its sites must pass as a search's.
+    """
+    found = pt.discover(sequences, 12)
+    return found.counts[0].probabilities().information().sum() < 6, found.total_score
+
+
 def _mystery(rng: np.random.Generator) -> Key:
     """Two students in three get a motif. `planted` holds its starts, or nothing."""
     if rng.random() < 1 / 3:
-        # One random set in 20 beats 19 shuffles. The dullest of four does so once in 8,855 times.
         sets = [[_dna(rng, 60) for _ in range(20)] for _ in range(4)]
-        dullest = min(sets, key=lambda sequences: pt.discover(sequences, 12).total_score)
-        return {"data": {"sequences": dullest}, "planted": []}
+        return {"data": {"sequences": min(sets, key=_interest)}, "planted": []}
     consensus, starts = rng.permutation(np.arange(12) % 4), rng.integers(3, 46, 20).tolist()
     sequences = []
     for start in starts:
