@@ -11,7 +11,7 @@ from .site_map import key, mark, site_map
 _COLOURS = {"A": BLUE, "B": ORANGE, "L": GREEN}
 _SEEDS = {
     "Chosen": (("PFTB_RAT", 171), ("BET2_YEAST", 236), ("PFTB_RAT", 132)),
-    "Side by side": (("RATRABGERB", 162), ("RATRABGERB", 146), ("RATRABGERB", 178)),
+    "In a row": (("RATRABGERB", 162), ("RATRABGERB", 146), ("RATRABGERB", 178)),
     "Overlapping": (("RAM1_YEAST", 236), ("BET2_YEAST", 138), ("PFTB_RAT", 133)),
 }
 
@@ -25,13 +25,13 @@ def repeat_map_explorer() -> Explorer:
     def view(w0: int, rising: bool, seeds: tuple[tuple[str, int], ...], flank: int) -> str:
         blocks = [seed_block(windows, seed, s0=18, repeats=True) for seed in seeds]
         found = iterate_repeats(blocks, [*range(2, w0, 2), w0] if rising else w0, flank)
-        chart = site_map("The repeats in the five proteins", windows, (820, 195))
+        chart = site_map("The repeats in the five proteins", windows, (810, 195))
         logos = ""
         for (name, colour), ours, theirs in zip(_COLOURS.items(), found.blocks, lawrence.blocks):
             mark(chart, ours, colour, (0.03, 0.42))
             mark(chart, theirs, colour, (-0.28, -0.03), 0.5)
             title = key(colour, f"Motif {name}: {len(ours)} sites")
-            logos += panel(title, ours.logo().svg((262, 120)), width=18.8)
+            logos += panel(title, ours.logo().svg((255, 120)), width=18.2)
         sites = found.sites
         summary = (
             f"<b>{len(sites)} sites, total {found.total_score:.1f} nats, weakest {sites['score'].min():.1f}.</b> "

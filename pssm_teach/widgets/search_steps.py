@@ -35,7 +35,7 @@ def _trace(objectives: list[float], known: float) -> str:
         "The objective at each step",
         (0, _STEPS),
         (3, 16),
-        size=(390, 170),
+        size=(378, 170),
         x_label="step",
         y_label="nats",
         y_ticks={5: "5", 10: "10", 15: "15"},
@@ -67,7 +67,7 @@ def search_steps_explorer() -> Explorer:
         whole = history(method, start, data)
         so_far = whole[: step + 1]
         block = so_far[-1][-1]
-        chart = site_map("The sites in the 30 proteins", block.windows, (420, 320))
+        chart = site_map("The sites in the 30 proteins", block.windows, (406, 320))
         if method != "Greedy":
             mark(chart, _runners_up(so_far[-1]), PURPLE, (-0.2, 0.2))
         if data == "Real":
@@ -83,13 +83,13 @@ def search_steps_explorer() -> Explorer:
             news = f"{len(np.setdiff1d(block.places, so_far[-2][-1].places))} of 30 sites moved"
         others = key(PURPLE, f"other windows with probability {_LIKELY} or more") * (method != "Greedy")
         return panel(
-            f"{method}, step {step}: {news}", chart.svg(), legend, others or "&nbsp;", width=30
+            f"{method}, step {step}: {news}", chart.svg(), legend, others or "&nbsp;", width=29
         ) + panel(
             f"Objective: {block.objective:.2f} nats",
             _trace([updates[-1].objective for updates in so_far], known.objective),
             f"<b>Consensus: {block.counts.consensus}</b>",
-            block.logo().svg((390, 160)),
-            width=28,
+            block.logo().svg((378, 160)),
+            width=27,
         )
 
     def view(method: str, start: int, data: str, step: int, play: int) -> str:

@@ -29,7 +29,7 @@ def seeds_explorer() -> Explorer:
         nearest = neighbours(windows, seed, -math.inf, scores)
         block, similarity = Block.at(windows, nearest), nearest["similarity"].to_numpy()
         label = f"similarity ({scores.unit})"
-        chart = rows_chart("Each protein's best similarity to the seed", windows, (0, 90), label, (230, 320))
+        chart = rows_chart("Each protein's best similarity to the seed", windows, (0, 90), label, (220, 320))
         for _, colour, chosen in verdicts(block, known):
             for bar, opacity in [(chosen & (similarity >= s0), 1), (chosen & (similarity < s0), 0.3)]:
                 rows = -windows.owner[block.places[bar]]
@@ -37,23 +37,23 @@ def seeds_explorer() -> Explorer:
         chart.line(s0, [-len(windows.names), 1], INK, dashed=True)
         chart.text(90, -windows.number(seed[0]), "seed", anchor="end", rise=-4)
         close = similarity[similarity >= s0]
-        return panel(f"Neighbours: {len(close)}, sum {close.sum():.0f}", chart.svg(), width=16.5)
+        return panel(f"Neighbours: {len(close)}, sum {close.sum():.0f}", chart.svg(), width=15.7)
 
     def view(seed: tuple[str, int], matrix: str, s0: float, w0: float) -> str:
         scores = substitution(matrix, seed)
         block = seed_block(windows, seed, s0, scores)
         run = greedy(block, w0)
-        chart = site_map("The sites after the greedy search", windows, (280, 320))
+        chart = site_map("The sites after the greedy search", windows, (270, 320))
         legend = mark_against(chart, run, known)
         logos = [
             part
             for title, each in [("Seed's block", block), ("After greedy", run)]
-            for part in (f"<b>{title}: objective {each.objective:.2f}</b>", each.logo().svg((290, 150)))
+            for part in (f"<b>{title}: objective {each.objective:.2f}</b>", each.logo().svg((280, 150)))
         ]
         return (
             bars(seed, scores, s0)
-            + panel(f"Sites after greedy: {len(run)}", chart.svg(), width=20)
-            + panel("", *logos, width=20.8)
+            + panel(f"Sites after greedy: {len(run)}", chart.svg(), width=19.3)
+            + panel("", *logos, width=20)
             + f"<div>{legend} Bars take the same colours, and are pale below s₀.</div>"
         )
 
