@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import DNA, Counts, reverse_complement
+from ..alphabets import DNA, reverse_complement
 from ..exercises.checking import Function, Value
+from ..matrices import Counts
 from .functions import QUESTIONS
 from .roster import plain_id
 

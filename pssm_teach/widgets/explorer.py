@@ -89,12 +89,9 @@ class Explorer:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and a still picture for notebooks that have not been run."""
         settings = "; ".join(
-            f"{control.description.rstrip(':')}: {getattr(control, 'label', control.value)}"
+            f"{control.description}: {control.options[control.index][0]}"
             for control in self.controls.values()
-            if control.layout.display != "none"
-            and isinstance(
-                control, widgets.SelectionSlider | widgets.ToggleButtons | widgets.Dropdown | widgets.Text
-            )
+            if hasattr(control, "options") and control.layout.display != "none"
         )
         note = f"<p><b>A still picture: run this cell to get the controls.</b> <i>{escape(settings)}</i></p>"
         still = f'{note}<div style="font-family:Arial,sans-serif">{as_images(self.picture.value)}</div>'
