@@ -82,7 +82,7 @@ EXERCISES: dict[str, Value | Function] = {
     ),
     "5.4": choice(
         "a",
-        "Five random sites show about 0.56 bits a column, so 20 columns show about 11.",
+        "Five random sites show about 0.54 bits a column, so 20 columns show about 11.",
         b="ABRE's bits come from 47 sites and 9 columns. What do 5 random sites show in each column?",
         c="Random DNA holds 0 bits, but a sample of it does not. Set the explorer to 5 sites.",
         d="Small samples overstate information. More sites would be expected to lower this figure.",

@@ -118,7 +118,7 @@ EXERCISES: dict[str, Value | Function] = {
         "d",
         "A p-value describes random DNA under one background, and says nothing more.",
         a="That would need to know how common real sites are. A p-value uses only the background.",
-        b="That ratio is the odds behind the score. A p-value sums over all the words that score as well.",
+        b="That is the likelihood ratio behind the score. A p-value sums over all the words that score as well.",
         c="That is what a q-value estimates. It depends on how many windows were tested.",
     ),
 }

@@ -1,6 +1,8 @@
 """Checks for lesson 11, your own data."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 from ..alphabets import reverse_complement
 from ..matrices import Counts
@@ -10,6 +12,7 @@ from .checking import Function, Value, choice
 
 _SITES = ["TGACTCAT", "TGACTCAG", "TGAGTCAT", "TTACTCAT"]
 _SEQUENCES = {"a": "CCTGACTCATCC", "b": "GGATGAGTAAGG", "c": "CCCCCCCCCCCC"}
+_VARIED = ["TGACTCAT", "TGACTCAG", "TGAGTCAC", "TTACTCAA", "TGCGTCAT", "TGATTAAT"]
 _HARDER = {"z": "TGACTCATTGACTCAG", "y": "CCTGACTGATCC", "x": "CCTTAGTGATCC", "w": "CCTGACTGGTCC"}
 
 
@@ -18,14 +21,18 @@ def _site(sequence: str, start: int, end: int, strand: str) -> str:
 
 
 def _hit_names(
-    sites: Sequence[str], sequences: Mapping[str, str], p: float, strands: str = "both"
+    sites: Sequence[str],
+    sequences: Mapping[str, str],
+    p: float,
+    strands: str = "both",
+    total: float | None = 1,
 ) -> list[str]:
-    scores = background_pseudocounts(Counts.from_sites(sites), total=1).log_odds()
+    scores = background_pseudocounts(Counts.from_sites(sites), total).log_odds()
     return list(scan(scores, sequences, p_value=p, strands=strands)["sequence"])
 
 
-def _targets(sites: Sequence[str], sequences: Mapping[str, str], p: float) -> list[str]:
-    return sorted(set(_hit_names(sites, sequences, p)))
+def _targets(*case: Any, **slip: Any) -> list[str]:
+    return sorted(set(_hit_names(*case, **slip)))
 
 
 _TESTS = 2 * 2000 * (1000 - 12 + 1)
@@ -55,15 +62,20 @@ EXERCISES: dict[str, Value | Function] = {
     ),
     "11.2": Function(
         _targets,
-        [(_SITES, _SEQUENCES, 1e-3), (_SITES, _HARDER, 1e-4), (_SITES, _HARDER, 1e-2)],
+        [
+            (_SITES, _SEQUENCES, 1e-3),
+            (_SITES, _HARDER, 1e-4),
+            (_SITES, _HARDER, 1e-2),
+            (_VARIED, {"u": "ATGACGAA", "v": "ATAACTCA"}, 1e-3),
+        ],
         {
             "A sequence with several hits is in your list several times. Use `set`.": (
                 lambda *case: sorted(_hit_names(*case))
             ),
             "Those are the right names. Sort them.": lambda *case: list(dict.fromkeys(_hit_names(*case))),
-            "You scanned one strand. Leave out `strands`.": (
-                lambda sites, sequences, p: sorted(set(_hit_names(sites, sequences, p, strands="+")))
-            ),
+            "You scanned one strand. Leave out `strands`.": partial(_targets, strands="+"),
+            "You used more pseudocounts than asked for. Pass `total=1`.": partial(_targets, total=None),
+            "You left out the pseudocounts.": partial(_targets, total=0),
             "You used the default limit. Pass `p_value=p_value` to `pt.scan`.": (
                 lambda sites, sequences, p: _targets(sites, sequences, 1e-4)
             ),

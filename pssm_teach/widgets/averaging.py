@@ -56,7 +56,7 @@ def averaging_explorer() -> Explorer:
         view,
         model=buttons("Model", models, models["Toy"]),
         time=slider(
-            "Strength", [0, 0.01, 0.02, 0.05, *(k / 10 for k in range(1, 21)), 2.5, 3, 4, 5, 7, 10], 1
+            "Mutation time", [0, 0.01, 0.02, 0.05, *(k / 10 for k in range(1, 21)), 2.5, 3, 4, 5, 7, 10], 1
         ),
         n_sites=sites_control(),
         **cell_controls(),
