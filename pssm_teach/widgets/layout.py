@@ -31,6 +31,12 @@ def grid(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     return f'<table style="{style}"><thead>{row(header, "th")}</thead><tbody>{body}</tbody></table>'
 
 
+def key(colour: str, label: str, opacity: float = 1) -> str:
+    """One entry of a legend."""
+    swatch = f'<span style="color:{colour};opacity:{opacity}">■</span>'
+    return f'<span style="white-space:nowrap;margin-right:0.7em">{swatch} {label}</span> '
+
+
 def clickable(table: str) -> str:
     """Make a click on a heat table's cell press the explorer's `letter` and `position` buttons."""
     script = (

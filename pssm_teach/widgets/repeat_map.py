@@ -5,8 +5,8 @@ from ..discovery import Motifs, Windows, iterate_repeats, matched_sites, seed_bl
 from ..drawing.chart import BLUE, GREEN, ORANGE
 from .controls import buttons, slider
 from .explorer import Explorer
-from .layout import lines, panel
-from .site_map import key, mark, site_map
+from .layout import key, lines, panel
+from .site_map import mark, site_map
 
 _COLOURS = {"A": BLUE, "B": ORANGE, "L": GREEN}
 _SEEDS = {

@@ -11,8 +11,8 @@ from ..discovery import Block, Step, Windows, em, gibbs, greedy
 from ..drawing.chart import BLUE, GREY, ORANGE, PURPLE, Chart
 from .controls import buttons, slider
 from .explorer import Explorer
-from .layout import panel
-from .site_map import key, mark, mark_against, site_map
+from .layout import key, panel
+from .site_map import mark, mark_against, site_map
 
 _STEPS = 30
 _LIKELY = 0.05

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ..discovery import Block, Windows
 from ..drawing.chart import BLUE, GREY, ORANGE, SKY, Chart
+from .layout import key
 
 
 def rows_chart(
@@ -43,12 +44,6 @@ def mark(
     windows = block.windows
     starts, rows = windows.start[block.places], -windows.owner[block.places]
     chart.boxes((starts + 0.5, starts + windows.width), (rows + band[0], rows + band[1]), colour, opacity)
-
-
-def key(colour: str, label: str, opacity: float = 1) -> str:
-    """One entry of a legend."""
-    swatch = f'<span style="color:{colour};opacity:{opacity}">■</span>'
-    return f'<span style="white-space:nowrap;margin-right:0.7em">{swatch} {label}</span> '
 
 
 def verdicts(block: Block, known: Block) -> list[tuple[str, str, NDArray[np.bool_]]]:

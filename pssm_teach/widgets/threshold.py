@@ -13,7 +13,7 @@ from ..significance import ScoreDistribution
 from ..smoothing import background_pseudocounts
 from .controls import buttons, slider
 from .explorer import Explorer
-from .layout import grid, panel
+from .layout import grid, key, panel
 
 _LOWEST, _HIGHEST = 6, 26
 _EDGES = np.arange(-40, 34)
@@ -69,10 +69,6 @@ def _track(starts: Floats, scores: Floats, known: Floats, length: int, threshold
     return chart.svg()
 
 
-def _key(colour: str, label: str) -> str:
-    return f'<span style="color:{colour}">■</span> {label}'
-
-
 def threshold_explorer() -> Explorer:
     """Move a threshold between random DNA and the known LexA sites, and see the hits in *E. coli*."""
     sites, genome = list(datasets.lexa_sites().values()), datasets.ecoli_genome()
@@ -99,11 +95,11 @@ def threshold_explorer() -> Explorer:
             ["Known sites found", f"<b>{np.count_nonzero(site_scores >= threshold)} of {len(sites)}</b>"],
         ]
         histograms = panel(
-            f"{_key(GREY, 'Random DNA')} and {_key(ORANGE, 'known LexA sites')}",
+            key(GREY, "Random DNA") + key(ORANGE, "Known LexA sites"),
             _histograms(random, site_scores, windows, threshold, as_counts),
         )
         track = panel(
-            f"Hits {_key(ORANGE, 'at known sites')} and {_key(BLUE, 'elsewhere')}, from the full matrix",
+            "Hits of the full matrix: " + key(ORANGE, "at known sites") + key(BLUE, "elsewhere"),
             _track(kept.index.to_numpy(), kept.to_numpy(), known, length, threshold),
         )
         return (
