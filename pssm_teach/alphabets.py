@@ -15,10 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Codes: TypeAlias = NDArray[np.uint8]
 Background: TypeAlias = Mapping[str, float] | ArrayLike | None
+Rng: TypeAlias = "int | np.random.Generator | None"
 
 DATA = Path(__file__).parent / "data"
 GAPS = "-."
 _INVALID = 255
+_MUTE = bytes(range(128)).translate(None, b"ABCDEFGHIJKLMNOPQRSTUVWYZ")  # they say nothing about the alphabet
 
 
 def frozen(values: ArrayLike) -> Floats:
@@ -35,9 +37,8 @@ def normalised(values: Floats, what: str) -> Floats:
     if wrong.any():
         column = int(np.argmax(wrong))
         place = f" at position {column + 1}" if values.ndim > 1 else ""
-        raise ValueError(
-            f"The {what}{place} total {np.ravel(totals)[column]:g}, not 1. Divide them by their total."
-        )
+        total = np.ravel(totals)[column]
+        raise ValueError(f"The {what}{place} total {total:g}, not 1. Divide them by their total.")
     return frozen(values / totals)
 
 
@@ -92,9 +93,14 @@ class Alphabet:
                 return bits.view(np.uint8)
         codes = raw.translate(self._code_of_byte)
         if (at := codes.find(_INVALID)) >= 0:
+            remedy = f"Correct it, or write {self.ambiguous[0]} for an unknown letter."
+            if text[at].isspace():
+                remedy = 'Write "".join(text.split()) for one sequence, or text.split() for several.'
+            elif self.is_nucleotide and text[at].upper() in PROTEIN.letters:
+                remedy += " Proteins need a protein matrix, or alphabet=pt.PROTEIN."
             raise ValueError(
                 f"{text[at]!r} at position {offset + at + 1} of {where} is not a {self.name} letter "
-                f"({self.letters}). Correct it, or write {self.ambiguous[0]} for an unknown letter."
+                f"({self.letters}). {remedy}"
             )
         return np.frombuffer(codes, dtype=np.uint8)
 
@@ -104,8 +110,9 @@ class Alphabet:
         return letters[np.asarray(codes, dtype=np.uint8)].tobytes().decode()
 
     def in_order(self, by_letter: Mapping[str, Any], what: str) -> list[Any]:
-        """The values of a mapping that has one key per letter, in letter order."""
-        upper = {str(letter).upper(): value for letter, value in by_letter.items()}
+        """The values of a mapping that has one key per letter, in letter order. U equals T."""
+        same = dict.fromkeys("TU", self.letters[3]) if self.is_nucleotide else {}
+        upper = {same.get(key := str(letter).upper(), key): value for letter, value in by_letter.items()}
         if len(by_letter) != self.size or set(upper) != set(self.letters):
             given = ", ".join(map(str, by_letter))
             raise ValueError(f"The {what} must name each {self.name} letter ({self.letters}), not {given}.")
@@ -130,9 +137,7 @@ class Alphabet:
             given = self.in_order(dict(given.items()), "background")
         values = np.asarray(given, dtype=float)
         if values.shape != (self.size,):
-            raise ValueError(
-                f"A {self.name} background needs {self.size} values ({self.letters}), not {values.size}."
-            )
+            raise ValueError(f"The background needs {self.size} values ({self.letters}), not {values.size}.")
         if not values.min() > 0:
             letter = int(np.argmin(values))
             raise ValueError(
@@ -154,6 +159,16 @@ def checked(alphabet: Alphabet) -> Alphabet:
     return alphabet
 
 
+def text_of(sequence: Any) -> str:
+    """The letters of a string, or of a Biopython sequence or record, without white space around them."""
+    if type(sequence) is not str:
+        sequence = getattr(sequence, "seq", sequence)
+        if not hasattr(sequence, "upper") or isinstance(sequence, bytes | bytearray):
+            given = f"the {type(sequence).__name__} {sequence!r:.40}"
+            raise TypeError(f"A sequence must be text, not {given}. Give strings or records, none missing.")
+    return str(sequence).strip()
+
+
 def protein_pairs(name: str) -> Floats:
     """A bundled table of joint probabilities of amino-acid pairs, in letter order."""
     table = np.loadtxt(DATA / f"{name}_joint.tsv", dtype=str)
@@ -170,11 +185,11 @@ def infer_alphabet(texts: Iterable[str]) -> Alphabet:
     >>> infer_alphabet(["ATTA"]), infer_alphabet(["acgu"]), infer_alphabet(["KDF", "RDW"])
     (DNA, RNA, protein)
     """
-    text = re.sub("[^A-WYZ]+", "", "".join(text[:10_000] for text in texts).upper())
-    plain = sum(map(text.count, "ACGTUN"))
-    if plain < len(text) * (0.75 if re.search("[EFIJLOPQZ]", text) else 0.5):
+    text = "".join(text[:10_000] for text in texts).encode("ascii", "ignore").upper().translate(None, _MUTE)
+    others = text.translate(None, b"ACGTUN")
+    if len(others) > len(text) * (0.25 if re.search(b"[EFIJLOPQZ]", others) else 0.5):
         return PROTEIN
-    return RNA if text.count("U") > text.count("T") else DNA
+    return RNA if b"U" in text and text.count(b"U") > text.count(b"T") else DNA
 
 
 def gc_background(gc: float) -> dict[str, float]:
@@ -194,7 +209,7 @@ def reverse_complement(sequence: str) -> str:
     >>> reverse_complement("ACGTGKc")
     'gMCACGT'
     """
-    DNA.encode(sequence)
+    DNA.encode(sequence := text_of(sequence))
     partner_of_a = "U" if "U" in sequence.upper() and "T" not in sequence.upper() else "T"
     letters, partners = "ACGTURYKMBVDH", partner_of_a + "GCAAYRMKVBHD"
     return sequence.translate(str.maketrans(letters + letters.lower(), partners + partners.lower()))[::-1]

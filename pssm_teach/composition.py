@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from .alphabets import Alphabet, Codes, infer_alphabet
+from .alphabets import Alphabet, Codes, Rng, checked, infer_alphabet
 from .files.sequences import Sequences, named_sequences
-from .matrices.stages import Rng
+from .matrices.checks import amount
 from .significance import strand_signs
 
 _PIECE = 1 << 20
@@ -25,11 +25,10 @@ def estimate_background(
     >>> estimate_background("AAACN")
     {'A': 0.375, 'C': 0.125, 'G': 0.125, 'T': 0.375}
     """
-    if not 0 <= per_letter < np.inf:
-        raise ValueError(f"per_letter must be a number of 0 or more, not {per_letter}.")
+    per_letter = amount(per_letter, "per_letter")
     records = named_sequences(sequences)
     first = list(islice(records, 100))
-    alphabet = alphabet or infer_alphabet(text for _, text in first)
+    alphabet = checked(alphabet) if alphabet else infer_alphabet(text for _, text in first)
     seen = np.zeros(alphabet.size + 1)
     for name, text in chain(first, records):
         for at in range(0, len(text), _PIECE):

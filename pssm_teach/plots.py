@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .alphabets import Background
 from .drawing.chart import BLUE, GREY, ORANGE, RED
+from .files.export import hit_table
 from .matrices import Scores
 from .significance import ScoreDistribution
 
@@ -36,9 +37,8 @@ def score_distribution(
     ax.stairs(np.histogram(levels, edges, weights=masses)[0], edges, fill=True, color=GREY, label=label)
     ax.set_yscale("log")
     if threshold is not None:
-        ax.axvline(
-            threshold, color=RED, label=f"score ≥ {threshold:.4g}: p = {chance.p_value(threshold):.2g}"
-        )
+        label = f"score ≥ {threshold:.4g}: p = {chance.p_value(threshold):.2g}"
+        ax.axvline(threshold, color=RED, label=label)
     ax.legend(loc="lower left")
     return ax
 
@@ -50,15 +50,16 @@ def hits_along(
 
     The name may be left out if the hits are all in one sequence. `length` extends the axis to its end.
     """
+    hits = hit_table(hits, "strand", "score")
     names = hits["sequence"].unique().tolist()
     if sequence is None and len(names) > 1:
         raise ValueError(f"The hits are in {len(names):,} sequences. Name one, such as {names[0]!r}.")
     if sequence is not None:
         hits = hits[hits["sequence"] == sequence]
-    title = sequence or "".join(map(str, names))
-    ax = _axes(
-        ax, "Position", "Score", title if len(hits) else f"No hits in {title!r:.60}" if title else "No hits"
-    )
+    title = "".join(map(str, names)) if sequence is None else str(sequence)
+    if hits.empty:
+        title = f"No hits in {title!r:.60}" if title else "No hits"
+    ax = _axes(ax, "Position", "Score", title)
     styles = {"+": (BLUE, ">", "+ strand"), "-": (ORANGE, "<", "− strand"), ".": (BLUE, "o", "hit")}
     for strand, (colour, marker, label) in styles.items():
         if len(mine := hits[hits["strand"] == strand]):
@@ -83,7 +84,7 @@ def hits_by_position(
 
     For the 500 bp before genes, `origin=500` puts the gene at 0. `bins` is their number, or their edges.
     """
-    places = [table["start"].to_numpy() - origin for table in (hits, control) if table is not None]
+    places = [hit_table(table)["start"].to_numpy() - origin for table in (hits, control) if table is not None]
     edges = np.histogram_bin_edges(np.concatenate(places), bins)
     ax = _axes(ax, "Start of the hit" + (f", relative to {origin:,}" if origin else ""), "Hits")
     ax.stairs(np.histogram(places[0], edges)[0], edges, fill=True, color=BLUE, label="sequences")

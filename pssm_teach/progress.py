@@ -1,5 +1,6 @@
 """The progress bar for long work."""
 
+import sys
 from typing import Any
 
 
@@ -9,16 +10,7 @@ def progress_bar(total: int | None, description: str, unit: str, shown: bool) ->
     Callers decide `shown` from the size of the job, never from the clock, so that a notebook's output is
     the same on every machine. It writes to stdout because graders treat anything on stderr as a failure.
     """
-    import sys
-
     from tqdm import tqdm
 
-    return tqdm(
-        total=total,
-        desc=description,
-        unit=unit,
-        unit_scale=True,
-        disable=not shown,
-        leave=False,
-        file=sys.stdout,
-    )
+    options = {"unit_scale": True, "leave": False, "file": sys.stdout}
+    return tqdm(total=total, desc=description, unit=unit, disable=not shown, **options)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .alphabets import Alphabet, Background, Floats
-from .matrices import Counts, Probabilities, Scores
-from .matrices.units import per_bit
+from .matrices import Scores, per_bit
+from .matrices.checks import require
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,7 @@ TOLERANCE_BITS = 0.05
 USUAL_P_VALUE = 1e-4
 _MOST_WORDS = 4**10
 _MOST_STEPS, _MOST_WORK = 3e7, 5e10
+_IN_CACHE = 1 << 15
 
 
 class ScoreDistribution:
@@ -41,7 +43,7 @@ class ScoreDistribution:
     """
 
     def __init__(self, scores: Scores, background: Background = None) -> None:
-        self.scores = _require_scores(scores)
+        self.scores: Scores = require(scores, Scores)
         self.background = scores.background if background is None else scores.alphabet.background(background)
         tops = scores.values.max(axis=0)
         self.best = float(tops.sum())
@@ -155,17 +157,19 @@ class ScoreDistribution:
         return self._convolve(reach) if self._steps_per_unit else self._list_words(reach)
 
     def _list_words(self, reach: float) -> tuple[Floats, Floats]:
-        """Words grow a letter at a time, and those that have lost too much are dropped."""
+        """Words grow a letter at a time. Those that have lost too much are dropped, and ties are merged."""
         totals, masses = np.zeros(1), np.ones(1)
-        for column in self._losses:
+        for grown, column in enumerate(self._losses, start=1):
             totals = (column[:, None] + totals).ravel()
             masses = (self.background[:, None] * masses).ravel()
-            if len(totals) > 200:
+            if len(totals) > 200 or grown == len(self._losses):
                 totals, masses = totals[kept := totals <= reach], masses[kept]
-        order = totals.argsort()[: np.count_nonzero(totals <= reach)]
-        totals = totals[order]
-        firsts = np.flatnonzero(totals - np.concatenate([[-1], totals[:-1]]) > TIE / 100)
-        return totals[firsts], np.add.reduceat(masses[order], firsts)
+            if len(totals) > 1000 or grown == len(self._losses):
+                order = totals.argsort(kind="stable")  # quick, as each letter's totals are already in order
+                totals = totals[order]
+                firsts = np.flatnonzero(totals - np.concatenate([[-1], totals[:-1]]) > TIE / 100)
+                totals, masses = totals[firsts], np.add.reduceat(masses[order], firsts)
+        return totals, masses
 
     def _convolve(self, reach: float) -> tuple[Floats, Floats]:
         """With losses in whole steps, new[k] = Σ_a q[a] old[k - loss[a]], column after column."""
@@ -181,11 +185,13 @@ class ScoreDistribution:
         masses, shares = np.ones(1), self.background.tolist()
         for column in self._losses.max(axis=1).argsort():  # flat columns first keep the arrays short
             old, masses = masses, np.zeros(min(len(masses) + int(longest[column]), size))
-            for letter, step in enumerate(steps[column].tolist()):
-                if letter == 0 or shares[letter] != shares[letter - 1]:
-                    scaled = shares[letter] * old
-                if step < size:
-                    masses[int(step) : int(step) + len(old)] += scaled[: size - int(step)]
+            for at in range(0, len(old), _IN_CACHE):
+                piece, new = old[at : at + _IN_CACHE], masses[at:]
+                for letter, step in enumerate(steps[column].tolist()):
+                    if letter == 0 or shares[letter] != shares[letter - 1]:
+                        scaled = shares[letter] * piece
+                    if step < len(new):
+                        new[int(step) : int(step) + len(piece)] += scaled[: len(new) - int(step)]
         masses[0] = max(masses[0], np.finfo(float).tiny) if self.best > -np.inf else 0
         occupied = np.flatnonzero(masses)
         return occupied / self._steps_per_unit, masses[occupied]
@@ -230,9 +236,7 @@ def q_values(hits: pd.DataFrame) -> pd.Series:
     """
     notes = getattr(hits, "attrs", {})
     if "tests" not in notes:
-        raise ValueError(
-            "q-values need the table as scan returned it, which knows how many windows it tested."
-        )
+        raise ValueError("q-values need the table from scan, which knows how many windows it tested.")
     if len(hits) != notes["hits"]:
         raise ValueError(
             f"The scan found {notes['hits']:,} hits, but this table has {len(hits):,} rows. A q-value depends "
@@ -259,24 +263,15 @@ def strand_signs(alphabet: Alphabet, strands: str) -> str:
 def named_matrices(scores: Library) -> dict[str, Scores]:
     """One matrix or many, each under a name of its own: motif1 if it has none, "name (2)" if repeated."""
     many = scores if isinstance(scores, Iterable) and not isinstance(scores, str) else [scores]
-    pairs = many.items() if isinstance(many, Mapping) else ((_require_scores(m).name, m) for m in many)
+    pairs = many.items() if isinstance(many, Mapping) else ((require(m, Scores).name, m) for m in many)
     named: dict[str, Scores] = {}
+    copies: Counter[str] = Counter()
     for number, (given, matrix) in enumerate(pairs, start=1):
         name = stem = str(given) or f"motif{number}"
-        copy = 1
         while name in named:
-            name = f"{stem} ({(copy := copy + 1)})"
-        named[name] = _require_scores(matrix)
+            copies[stem] += 1
+            name = f"{stem} ({copies[stem] + 1})"
+        named[name] = require(matrix, Scores)
     if not named:
         raise ValueError("There are no matrices. Give at least one.")
     return named
-
-
-def _require_scores(matrix: Any) -> Scores:
-    if isinstance(matrix, Scores):
-        return matrix
-    remedy = {
-        Counts: "Write pt.background_pseudocounts(counts).log_odds(), or choose other pseudocounts.",
-        Probabilities: "Write probabilities.log_odds().",
-    }.get(type(matrix), "The matrix comes first, as made by .log_odds() or pt.Scores(values).")
-    raise TypeError(f"Expected Scores, not {type(matrix).__name__}. {remedy}")

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .alphabets import Alphabet, Codes, Floats, checked, infer_alphabet
+from .alphabets import Alphabet, Codes, Floats, checked, infer_alphabet, text_of
 
 Sites: TypeAlias = Iterable[Any] | Mapping[str, Any]
 """Strings or Biopython records of one length, or a mapping of names to them."""
 
-
-def text_of(sequence: Any) -> str:
-    """The letters of a string, or of a Biopython sequence or record."""
-    sequence = getattr(sequence, "seq", sequence)
-    if not hasattr(sequence, "upper") or isinstance(sequence, bytes | bytearray):
-        raise TypeError(f"A sequence must be text, not the {type(sequence).__name__} {sequence!r:.40}.")
-    return str(sequence)
+CELLS_AT_ONCE = 1 << 20  # a cell takes 16 bytes while it is counted
 
 
 def encode_sites(sites: Sites, alphabet: Alphabet | None = None) -> tuple[Codes, Alphabet]:
@@ -30,25 +26,41 @@ def encode_sites(sites: Sites, alphabet: Alphabet | None = None) -> tuple[Codes,
             f"Expected a list of sites, not the single {str(sites)!r:.40}. Write ['ACGT', 'ACGA'], "
             "or read_alignment(path) for a file."
         )
-    named = sites.items() if isinstance(sites, Mapping) else enumerate(sites, start=1)
-    texts = {f"site {name}": text_of(site).strip() for name, site in named}
-    if not any(texts.values()):
+    if hasattr(sites, "columns"):
+        raise TypeError("Pass the one column of the DataFrame that holds the sites, such as hits['site'].")
+    texts = list(map(text_of, sites.values() if isinstance(sites, Mapping) else sites))
+    if not any(texts):
         raise ValueError("There are no sites to count. Give at least one.")
-    first, width = next((name, len(text)) for name, text in texts.items())
-    alphabet = checked(alphabet) if alphabet else infer_alphabet(texts.values())
-    rows = [alphabet.encode(text, name) for name, text in texts.items()]
-    for name, row in zip(texts, rows):
-        if len(row) != width:
-            raise ValueError(
-                f"Aligned sites must be equally long, but {first} has {width} letters and {name} has "
-                f"{len(row)}. Trim them, or mark gaps with '-'."
-            )
-    return np.array(rows), alphabet
+    alphabet = checked(alphabet) if alphabet else _alphabet_of(texts)
+    if len(set(map(len, texts))) == 1:
+        with suppress(ValueError):
+            return alphabet.encode("".join(texts)).reshape(len(texts), -1), alphabet
+    # Something is wrong. Go site by site, to say where.
+    names = list(sites) if isinstance(sites, Mapping) else range(1, len(texts) + 1)
+    for name, text in zip(names, texts):
+        alphabet.encode(text, f"site {name}")
+    name, text = next((name, text) for name, text in zip(names, texts) if len(text) != len(texts[0]))
+    raise ValueError(
+        f"Aligned sites must be equally long, but site {names[0]} has {len(texts[0])} letters and site "
+        f"{name} has {len(text)}. Trim them, or mark gaps with '-'."
+    )
+
+
+def _alphabet_of(texts: list[str]) -> Alphabet:
+    """The inferred alphabet, unless ambiguity codes abound and fill a column, as in GAGKT and GSGKS."""
+    alphabet, code = infer_alphabet(texts), re.compile("[DHKMRSVWY]", re.I)
+    if alphabet.is_nucleotide and len(texts) > 1:
+        is_full = any(all(code.match(text, c.start()) for text in texts) for c in code.finditer(texts[0]))
+        if is_full and len(code.findall("".join(texts))) > sum(map(len, texts)) / 4:
+            raise ValueError(f"Are sites like {texts[0]!r:.40} DNA? Pass alphabet=pt.DNA or pt.PROTEIN.")
+    return alphabet
 
 
 def count_letters(codes: NDArray[np.integer], size: int, weights: Floats | None = None) -> Floats:
     """Counts (letters × positions) of `codes` (sites × positions), leaving out gaps and unknown letters."""
     width = codes.shape[1]
+    if codes.size > CELLS_AT_ONCE and width > 1:
+        return np.hstack([count_letters(half, size, weights) for half in np.array_split(codes, 2, axis=1)])
     cells = codes.astype(np.intp) * width + np.arange(width)
     each = None if weights is None else np.repeat(weights, width)
     return np.bincount(cells.ravel(), each, (size + 1) * width).reshape(-1, width)[:size].astype(float)

@@ -5,7 +5,6 @@ Notation: n[a, i] counts letter a at position i, N is a column's total, f = n / 
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from .alphabets import Background, Floats
 from .matrices import Counts, Probabilities
+from .matrices.checks import amount, require
 from .mixture import DirichletMixture
 from .substitution import Substitution
 
@@ -28,18 +28,8 @@ def posterior_mean(counts: Floats, mean: ArrayLike, total: ArrayLike) -> Floats:
 
 
 def _observed(matrix: Counts | Probabilities) -> Probabilities:
-    if not isinstance(matrix, Counts | Probabilities):
-        raise TypeError(
-            f"Smoothing needs Counts or Probabilities, not {type(matrix).__name__}. "
-            "From sites, write Counts.from_sites(sites)."
-        )
+    require(matrix, Counts, Probabilities)
     return matrix.probabilities() if isinstance(matrix, Counts) else matrix
-
-
-def _amount(value: float, name: str) -> float:
-    if not 0 <= value < math.inf:
-        raise ValueError(f"{name} must be a finite number of 0 or more, not {value}.")
-    return value
 
 
 def _smoothed(f: Probabilities, mean: ArrayLike, total: ArrayLike, background: Floats) -> Probabilities:
@@ -54,7 +44,7 @@ def laplace(counts: Counts | Probabilities, per_letter: float = 1) -> Probabilit
     """
     f = _observed(counts)
     size = f.alphabet.size
-    return _smoothed(f, 1 / size, size * _amount(per_letter, "per_letter"), f.background)
+    return _smoothed(f, 1 / size, size * amount(per_letter, "per_letter"), f.background)
 
 
 def background_pseudocounts(
@@ -63,18 +53,14 @@ def background_pseudocounts(
     """Add `total` pseudocounts to each column, shared out like the background; by default √N of them."""
     f = _observed(counts)
     q = f.background if background is None else f.alphabet.background(background)
-    strength = np.sqrt(f.counts().n_sites) if total is None else _amount(total, "total")
+    strength = np.sqrt(f.counts().n_sites) if total is None else amount(total, "total")
     return _smoothed(f, q[:, None], strength, q)
 
 
 def average(counts: Counts | Probabilities, substitution: Substitution) -> Probabilities:
     """Let every observed letter mutate: g[b, i] = Σ_a f[a, i] P[a, b] / q[a]. N plays no part."""
     f = _observed(counts)
-    if not isinstance(substitution, Substitution):
-        raise TypeError(
-            f"Expected a Substitution (joint probabilities), such as pt.kimura() or pt.datasets.blosum62(), "
-            f"not {type(substitution).__name__}."
-        )
+    require(substitution, Substitution, remedy="Give joint probabilities, like pt.datasets.blosum62().")
     if substitution.alphabet.size != f.alphabet.size:
         raise ValueError(f"The matrix is {f.alphabet.name}, but the model is {substitution.alphabet.name}.")
     return replace(f, values=substitution.conditional.T @ f.values, background=substitution.background)
@@ -88,7 +74,7 @@ def substitution_pseudocounts(
     A total of 0 leaves the raw probabilities; as it grows, the result tends to `average`.
     """
     g = average(counts, substitution)
-    return _smoothed(_observed(counts), g.values, _amount(total, "total"), g.background)
+    return _smoothed(_observed(counts), g.values, amount(total, "total"), g.background)
 
 
 def position_based_pseudocounts(counts: Counts | Probabilities, substitution: Substitution) -> Probabilities:
@@ -100,10 +86,9 @@ def position_based_pseudocounts(counts: Counts | Probabilities, substitution: Su
 def mixture_pseudocounts(counts: Counts | Probabilities, mixture: DirichletMixture) -> Probabilities:
     """Each component's posterior mean, weighted by how probable the column makes that component."""
     f = _observed(counts)
-    if mixture.alphas.shape[1] != f.alphabet.size:
-        raise ValueError(
-            f"The mixture has {mixture.alphas.shape[1]} letters, but {f.alphabet.name} has {f.alphabet.size}."
-        )
+    require(mixture, DirichletMixture, remedy="For proteins, write pt.datasets.recode3().")
+    if (size := mixture.alphas.shape[1]) != f.alphabet.size:
+        raise ValueError(f"The mixture has {size} letters, but {f.alphabet.name} has {f.alphabet.size}.")
     n, alphas = f.counts().values, mixture.alphas[:, :, None]
     totals = alphas.sum(axis=1, keepdims=True)
     means = posterior_mean(n, alphas / totals, totals)

@@ -9,9 +9,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .alphabets import DNA, PROTEIN, Alphabet, Floats, frozen, protein_pairs
+from .alphabets import DNA, PROTEIN, Alphabet, Floats, checked, frozen, protein_pairs
 from .drawing.table import Table
 from .matrices import log_ratio, per_bit
+from .matrices.checks import amount
 from .sites import encode_sites
 
 
@@ -24,7 +25,7 @@ class _PairTable:
     name: str
 
     def __init__(self, values: ArrayLike, alphabet: Alphabet = DNA, name: str = "") -> None:
-        array, size = frozen(values), alphabet.size
+        array, size = frozen(values), checked(alphabet).size
         if array.shape != (size, size):
             raise ValueError(f"A {alphabet.name} pair table must be {size} by {size}, not {array.shape}.")
         if not (array < np.inf).all():
@@ -40,12 +41,14 @@ class _PairTable:
     def __getitem__(self, pair: tuple[str, str]) -> float:
         return self._pairs(*pair).item()
 
-    def _table(self, kind: str, decimals: int) -> Table:
-        letters = self.alphabet.letters
-        return Table(self.values, letters, letters, f"{self.name}: {kind}" if self.name else kind, decimals)
+    def _describe(self) -> tuple[str, int]:
+        """What the cells hold, and how many decimals they deserve."""
+        return "joint probabilities", 3 if self.alphabet.is_nucleotide else 4
 
     def table(self) -> Table:
-        raise NotImplementedError
+        """The labelled heat table that Jupyter shows."""
+        letters, (kind, decimals) = self.alphabet.letters, self._describe()
+        return Table(self.values, letters, letters, f"{self.name}: {kind}" if self.name else kind, decimals)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -79,10 +82,9 @@ class SubstitutionScores(_PairTable):
         """
         return float(self._pairs(first, second).sum())
 
-    def table(self) -> Table:
-        """The labelled heat table that Jupyter shows."""
+    def _describe(self) -> tuple[str, int]:
         whole = (self.values == np.round(self.values)).all()
-        return self._table(f"scores in {self.unit}", 0 if whole else 2 if self.alphabet.is_nucleotide else 1)
+        return f"scores in {self.unit}", 0 if whole else 2 if self.alphabet.is_nucleotide else 1
 
 
 class Substitution(_PairTable):
@@ -117,17 +119,11 @@ class Substitution(_PairTable):
 
     def evolved(self, time: float) -> Substitution:
         """The model acting for `time` times as long: 0 changes no letter, 2 applies it twice."""
-        if not 0 <= time < math.inf:
-            raise ValueError(f"The time must be 0 or more, not {time}.")
         rates, axes = np.linalg.eig(self.conditional)
-        power = ((axes * rates.astype(complex) ** time) @ np.linalg.inv(axes)).round(12)
+        power = ((axes * rates.astype(complex) ** amount(time, "time")) @ np.linalg.inv(axes)).round(12)
         if power.imag.any() or power.real.min() < 0:
             raise ValueError(f"This model has no valid form at time {time}. Use a whole number.")
         return Substitution(self.background[:, None] * power.real + 0.0, self.alphabet, self.name)
-
-    def table(self) -> Table:
-        """The labelled heat table that Jupyter shows."""
-        return self._table("joint probabilities", 3 if self.alphabet.is_nucleotide else 4)
 
 
 def kimura(distance: float = 0.5, kappa: float = 4.0) -> Substitution:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .alphabets import Alphabet, Floats
-from .sites import Sites, count_letters, encode_sites
+from .sites import CELLS_AT_ONCE, Sites, count_letters, encode_sites
 
 
 def position_based_weights(sites: Sites, alphabet: Alphabet | None = None) -> Floats:
@@ -20,5 +20,6 @@ def position_based_weights(sites: Sites, alphabet: Alphabet | None = None) -> Fl
         raise ValueError("Nothing to weigh: the sites hold only gaps and unknown letters.")
     shares = np.zeros((alphabet.size + 1, codes.shape[1]))
     np.divide(1, np.count_nonzero(counts, axis=0) * counts, out=shares[:-1], where=counts > 0)
-    earned = np.take_along_axis(shares, codes, axis=0).sum(axis=1)
+    pieces = np.array_split(codes, 1 + codes.size // CELLS_AT_ONCE)
+    earned = np.concatenate([np.take_along_axis(shares, piece, axis=0).sum(axis=1) for piece in pieces])
     return earned * len(earned) / earned.sum()

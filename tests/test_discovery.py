@@ -175,7 +175,9 @@ def test_the_shuffled_control_tells_a_motif_from_chance():
         (["ACG", "ACT"], {}, "smaller width"),
         (["ACGTTGCAAC", "TTG7CCA"], {}, "'7' at position 4 of sequence seq2"),
         (["ACGTTGCAAC", "TTGACCA"], {"motifs": 2}, "no room for 2 motifs"),
-        (["ACGTTGCAAC", "TTGACCA"], {"motifs": 0}, "whole number of 1"),
+        (["ACGTTGCAAC", "TTGACCA"], {"motifs": 0}, "whole number from 1"),
+        (["ACGTTGCAAC", "TTGACCA"], {"motifs": 21, "repeats": True}, "from 1 to 20"),
+        (["ACGTTGCAAC", "TTGACCA"], {"width": 10**12}, "from 2 to 1,000"),
         (["ACGTTGCAAC", "TTGACCA"], {"width": 4.5}, "width must be a whole number"),
         (["ACGTTGCAAC", "TTGACCA"], {"method": "meme"}, "Choose similarity, greedy"),
         (["ACGTTGCAAC", "TTGACCA"], {"method": "em", "repeats": True}, "method='similarity'"),
@@ -190,3 +192,17 @@ def test_the_shuffled_control_tells_a_motif_from_chance():
 def test_bad_input_is_explained(sequences, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         pt.discover(sequences, **{"width": 4} | options)
+
+
+@pytest.mark.parametrize("step", ["gibbs", "em", "correct_phase", "flanking_background"])
+def test_endless_work_is_refused(step):
+    block = pt.discovery.Block.random(pt.discovery.Windows(["ACGTTGCAAC", "TTGACCA"], 4), rng=1)
+    with pytest.raises(ValueError, match="to 10,000, not"):
+        getattr(pt.discovery, step)(block, 10**10)
+    with pytest.raises(ValueError, match="shuffles .* to 10,000, not"):
+        shuffled_control(block.windows.sequences, 4, shuffles=10**10)
+
+
+def test_an_empty_table_is_a_motif_with_no_sites():
+    found = pt.discover(["ACGTTGCAAC", "TTGACCA"], 4)
+    assert pt.discovery.Motifs.at(found[0].windows, found.sites.head(0)).sites.empty

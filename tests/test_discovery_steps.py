@@ -223,7 +223,7 @@ def test_simple_repeats_are_likelier_in_context():
         (lambda w: discovery.rank_seeds(w, 0, BLOSUM), "matrix is protein"),
         (lambda w: discovery.rank_seeds(w.sequences), r"Windows\(sequences, width\)"),
         (lambda w: Block.random(w.sequences), r"Windows\(sequences, width\)"),
-        (lambda w: discovery.greedy(w), "starts from a Block"),
+        (lambda w: discovery.greedy(w), "Expected Block.*Block.random"),
         (lambda w: discovery.em(Block.random(w, 0), absent=1), "absent is a probability"),
         (lambda w: discovery.rank_seeds(Windows(["ACGT" * 25_000] * 2, 8)), "limit is 60,000,000,000"),
     ],

@@ -98,3 +98,17 @@ def test_names_stay_text(tmp_path):
 def test_a_table_that_is_not_hits(tmp_path):
     with pytest.raises(ValueError, match="lack strand"):
         pt.write_hits(HITS.drop(columns="strand"), tmp_path / "h.bed")
+
+
+def test_what_discover_found_can_be_saved(tmp_path):
+    found = pt.discover(["CCTGACTCAGG", "TGACTCATTTA", "AAGCTGACTCA"], width=7, strands="+")
+    assert [row[1] for row in rows_written(found, tmp_path / "sites.bed")] == ["2", "0", "4"]
+    with pytest.raises(TypeError, match=r"pass \.counts"):
+        pt.write_motifs(found, tmp_path / "found.meme")
+
+
+@pytest.mark.parametrize("suffix", [".jaspar", ".meme"])
+@pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "$x$", "1 2 3 4", "MEME version 4", "x Description"])
+def test_odd_motif_names_read_back(tmp_path, name, suffix):
+    pt.write_motifs(replace(ABRE, name=name), path := tmp_path / f"odd{suffix}")
+    assert pt.read_motifs(path)[0].name == name

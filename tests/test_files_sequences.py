@@ -39,6 +39,7 @@ def saved(tmp_path):
         FASTA.rstrip(),
         "\ufeff" + FASTA.replace("\n", "\r\n"),
         FASTA.replace("\n", "\r"),
+        FASTA.replace(">", "\ufeff>"),
         "\nMy promoters, 2 of them\n\n" + FASTA.replace("\n", " \n\n"),
         "  > a -> one\n  ACG TAC\n;a comment\n  GG\n  >b\n  TTGA\n",
         gzip.compress(FASTA[:9].encode()) + gzip.compress(FASTA[9:].encode()),
@@ -49,7 +50,7 @@ def test_fasta_as_people_save_it(saved, content):
 
 
 @pytest.mark.parametrize(
-    "content", ["ACGT\nggc", 'Sequence\n"ACGT",\n,\n"ggc",\n', "# mine\n\nACGT \n\nggc\n"]
+    "content", ["ACGT\nggc", 'Sequence\n"ACGT",\n,\n"ggc",\n', "# mine\n\nACGT \n\nggc\n", "DNA\nACGT\nggc"]
 )
 def test_one_sequence_a_line(saved, content):
     assert pt.read_sequences(saved(content)) == {"seq1": "ACGT", "seq2": "ggc"}

@@ -2,6 +2,7 @@ import pickle
 from dataclasses import FrozenInstanceError
 
 import numpy as np
+import pandas as pd
 import pytest
 from Bio import motifs
 from Bio.Seq import Seq
@@ -128,6 +129,19 @@ def test_conversions_keep_the_values(matrix):
         assert_allclose(copy.values, matrix.values)
 
 
+def test_a_background_may_say_t_for_u():
+    rna = pt.Counts.from_sites(["ACGU"]).probabilities()
+    assert rna.log_odds(pt.gc_background(0.4)).score("ACGU") == pytest.approx(-2 * np.log2(0.3 * 0.2))
+
+
+def test_every_site_counts_once_however_it_is_named_or_split(monkeypatch):
+    monkeypatch.setattr("pssm_teach.sites.CELLS_AT_ONCE", 2)
+    counts = pt.Counts.from_sites({1: "ACR\n", "1": "ATG"}, weights=[1, 2])
+    assert counts.values.T.tolist() == [[3, 0, 0, 0], [0, 1, 0, 2], [0, 0, 2, 0]]
+    assert pt.Counts.from_sites(["ACRT", "ACYT"]).n_sites.tolist() == [2, 2, 0, 2]
+    assert pt.Counts.from_sites(["GAGKT", "GSGKT"], pt.DNA).n_sites.tolist() == [2, 1, 2, 0, 2]
+
+
 def test_biopython_gets_bits():
     half_bits = ABRE.probabilities().log_odds(unit="half-bits")
     assert half_bits.to_biopython().calculate("GCACGTGGC") == pytest.approx(22.93 / 2, abs=0.01)
@@ -138,12 +152,21 @@ def test_biopython_gets_bits():
     [
         (lambda: pt.Counts.from_sites("GATTAC"), "list of sites"),
         (lambda: pt.Counts.from_sites([]), "no sites"),
+        (lambda: pt.Counts.from_sites(pd.DataFrame({"site": ["ACGT"]})), "one column"),
+        (lambda: pt.Counts.from_sites(["GAGKT", "GSGKT", "GTGKS"]), "alphabet=pt.DNA or pt.PROTEIN"),
+        (lambda: pt.Counts.from_sites(["CAAC", "CGAC", "CGPC"]), "'P' .* site 3.*alphabet=pt.PROTEIN"),
+        (lambda: pt.Counts.from_sites({"a": "AC", "b": "AG"}, weights={"a": 1, "b": 2}), "a list of 2"),
+        (lambda: ABRE.probabilities().sample(10**10), "from 0 to 10,000,000"),
+        (lambda: pt.laplace([ABRE]), r"not list.*motifs\[0\]"),
+        (lambda: pt.laplace(ABRE, 1e308), "per_letter must be"),
+        (lambda: pt.background_pseudocounts(ABRE, pt.gc_background(0.4)), "total must be"),
+        (lambda: pt.mixture_pseudocounts(ABRE, pt.kimura()), "recode3"),
         (lambda: pt.Counts.from_sites(["--", "NN"]), "only gaps"),
         (lambda: pt.Counts.from_sites(["ACGT", "ACG"]), "site 1 has 4 letters and site 2 has 3"),
         (lambda: pt.Counts.from_sites(["ACGT", "ACGE"]), "'E' at position 4 of site 2 is not a DNA letter"),
         (lambda: pt.Counts.from_sites(["ACGT", "ACéT"]), "'é' at position 3 of site 2"),
         (lambda: pt.Counts.from_sites(["ACGT", 7]), "must be text"),
-        (lambda: pt.Counts.from_sites(["AC", "AG"], weights=[1, 2, 3]), "or 2 of them"),
+        (lambda: pt.Counts.from_sites(["AC", "AG"], weights=[1, 2, 3]), "or a list of 2"),
         (lambda: pt.Counts.from_sites(["AC"], alphabet="DNA"), "pt.DNA"),
         (lambda: pt.Counts(np.ones((9, 4))), r"\(9, 4\). Transpose"),
         (lambda: pt.Counts([[1], [2, 3], [1], [1]]), "equally long"),

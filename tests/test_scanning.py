@@ -243,3 +243,20 @@ def test_long_text_is_encoded_like_short_text():
         else:
             with pytest.raises(ValueError, match="position 16001"):
                 pt.DNA.encode(text)
+
+
+def test_pasted_text_and_a_named_series():
+    hits = pt.scan(SIX, pd.Series({"g1": "CCCC", "g2": " CCGATTAC\n"}), min_score=6)
+    assert hits[["sequence", "start"]].to_numpy().tolist() == [["g2", 2]]
+    with pytest.raises(ValueError, match=r"position 6 of seq1 .*join\(text.split"):
+        pt.scan(SIX, "CCGAT\nTAC", min_score=6)
+
+
+def test_a_protein_rich_in_glycine_and_alanine_is_no_dna():
+    assert pt.scan(PEPTIDE, "GA" * 20 + "KDF", min_score=5)["start"].tolist() == [40]
+
+
+def test_repeated_names_get_the_first_free_number():
+    library = [pt.Scores(SIX.values, name=name) for name in ("m", "m (3)", "m", "m", "m")]
+    hits = pt.scan(library, "GATTAC", min_score=6)
+    assert hits["motif"].tolist() == ["m", "m (3)", "m (2)", "m (4)", "m (5)"]

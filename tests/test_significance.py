@@ -189,3 +189,10 @@ def test_q_values_refuse_a_table_that_is_not_a_whole_scan(planted):
             pt.q_values(changed)
     with pytest.raises(ValueError, match="how many windows"):
         pt.q_values(hits["p_value"].to_numpy())
+
+
+def test_convolving_in_pieces_changes_nothing(monkeypatch):
+    scores = pt.laplace(pt.Counts.from_sites(pt.datasets.lexa_sites())).log_odds(pt.gc_background(0.4))
+    whole = pt.ScoreDistribution(scores).p_value([-10, 0, 15])
+    monkeypatch.setattr("pssm_teach.significance._IN_CACHE", 777)
+    assert pt.ScoreDistribution(scores).p_value([-10, 0, 15]) == pytest.approx(whole, rel=1e-12)

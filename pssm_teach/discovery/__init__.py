@@ -1,5 +1,6 @@
 """Finding unknown motifs: `discover`, and each step of the methods behind it. See docs/discovery.md."""
 
+# ruff: noqa: F401
 from .blocks import Block, Motifs, Run, Step, correct_phase
 from .em import em, em_update
 from .gibbs import gibbs, gibbs_update
@@ -17,36 +18,3 @@ from .repeats import (
 from .search import discover
 from .similarity import neighbours, rank_seeds, seed_block, side_by_side, top_seed_runs
 from .windows import Windows
-
-__all__ = [
-    "Block",
-    "Control",
-    "Motifs",
-    "Run",
-    "Step",
-    "Windows",
-    "best_placement",
-    "correct_phase",
-    "discover",
-    "em",
-    "em_update",
-    "flanking_background",
-    "gibbs",
-    "gibbs_update",
-    "greedy",
-    "greedy_update",
-    "group_seeds",
-    "iterate_repeats",
-    "match_mismatch",
-    "matched_sites",
-    "matrix_m",
-    "matrix_s",
-    "neighbours",
-    "place_seeds",
-    "place_sites",
-    "rank_seeds",
-    "seed_block",
-    "shuffled_control",
-    "side_by_side",
-    "top_seed_runs",
-]

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..alphabets import Floats
+from ..alphabets import Floats, Rng
 from ..drawing.logo import Logo
+from ..files.export import hit_table
 from ..matrices import Counts, Probabilities, Scores, log_ratio
-from ..matrices.stages import Rng
+from ..matrices.checks import require, whole_number
 from ..sites import count_letters
 from ..smoothing import posterior_mean
-from .windows import Places, Site, Windows, prepared, whole_number
+from .windows import MAX_ROUNDS, Places, Site, Windows, prepared
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,12 +44,10 @@ class Block:
     @staticmethod
     def at(windows: Windows, sites: Iterable[Site] | pd.DataFrame) -> Block:
         """The block of `sites`: (sequence, start) pairs, or a table with those columns and perhaps strand."""
-        table: Any = sites
-        if hasattr(table, "columns"):
+        if hasattr(sites, "columns"):
+            table = hit_table(sites)
             sites = zip(table["sequence"], table["start"], table.get("strand", "+" * len(table)))
-        return Block(
-            windows, np.unique(np.array([prepared(windows).place(site) for site in sites], dtype=np.intp))
-        )
+        return Block(windows, np.unique(np.fromiter(map(prepared(windows).place, sites), np.intp)))
 
     @staticmethod
     def random(windows: Windows, rng: Rng = None) -> Block:
@@ -120,7 +119,7 @@ class Block:
 
 def correct_phase(block: Block, reach: int = 4) -> Block:
     """Try the whole block up to `reach` positions left and right, and keep the highest objective."""
-    reach = whole_number(reach, "reach", 0)
+    reach = whole_number(reach, "reach", 0, MAX_ROUNDS)
     return max(map(block.shifted, sorted(range(-reach, reach + 1), key=abs)), key=lambda b: b.objective)
 
 
@@ -160,11 +159,7 @@ class Run(Block):
 
 def first_step(block: Block) -> Step:
     """The start of a run."""
-    if not isinstance(block, Block):
-        raise TypeError(
-            f"A search starts from a Block, not from {type(block).__name__}. "
-            "Write Block.random(Windows(sequences, width), rng=1) or seed_block(windows, seed)."
-        )
+    require(block, Block, remedy="Write Block.random(Windows(sequences, width), rng=1), or take found[0].")
     return Step(block.windows, block.places)
 
 
@@ -221,7 +216,8 @@ class Motifs:
     @staticmethod
     def at(windows: Windows, sites: pd.DataFrame) -> Motifs:
         """One block for each value in the `motif` column of a table of sites."""
-        return Motifs([Block.at(windows, rows) for _, rows in sites.groupby("motif")])
+        groups = hit_table(sites, "motif").groupby("motif")
+        return Motifs([Block.at(windows, rows) for _, rows in groups] or [Block.at(windows, [])])
 
     def strongest(self, n: int) -> Motifs:
         """The same motifs with only the `n` highest-scoring sites, and so with refitted matrices."""
@@ -229,6 +225,4 @@ class Motifs:
         return Motifs([Block.at(self[0].windows, sites[sites["motif"] == k]) for k in range(len(self))])
 
     def __repr__(self) -> str:
-        return "\n".join(
-            f"motif {number}: {Block.__repr__(block)}" for number, block in enumerate(self.blocks)
-        )
+        return "\n".join(f"motif {k}: {Block.__repr__(block)}" for k, block in enumerate(self.blocks))

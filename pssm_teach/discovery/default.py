@@ -82,9 +82,8 @@ class _Search:
         if self.optional:  # Laplace's rule, on the other sequences
             others = (blocks >= 0).sum(axis=1, keepdims=True) - (blocks >= 0)
             absent = np.maximum(self.n_sequences - others, 1) / (self.n_sequences + 1) / np.exp(leniency)
-        return self.windows.site_probabilities(
-            self.evidence.scores(self.evidence.held_out(blocks), blocks), absent
-        )
+        scores = self.evidence.scores(self.evidence.held_out(blocks), blocks)
+        return self.windows.site_probabilities(scores, absent)
 
     def likeliest(self, chances: Floats) -> Places:
         """Each sequence's likeliest window, unless it more probably has no site."""
@@ -97,10 +96,8 @@ class _Search:
         bounds, cumulative = self.windows.bounds, chances.cumsum(dtype=float)
         rows = np.arange(len(chances))[:, None] * bounds[-1]
         firsts = rows + bounds[:-1]
-        targets = (
-            cumulative[firsts] - chances.ravel()[firsts] + self.rng.uniform(1e-4, 1 - 1e-4, firsts.shape)
-        )
-        blocks = cumulative.searchsorted(targets) - rows
+        below = cumulative[firsts] - chances.ravel()[firsts]
+        blocks = cumulative.searchsorted(below + self.rng.uniform(1e-4, 1 - 1e-4, firsts.shape)) - rows
         return np.where(blocks < bounds[1:], blocks, -1)
 
     def merit(self, blocks: Places) -> Floats:

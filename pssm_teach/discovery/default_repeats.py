@@ -63,9 +63,8 @@ class _Search:
         """Log posterior odds against no motif: the evidence, less ln of the ways to arrange the pieces."""
         pieces = self.pieces(state)
         ways = math.lgamma(sum(pieces) + 1) - sum(math.lgamma(n + 1) for n in pieces)
-        return float(
-            self.evidence.total(_rows(state)).sum() - ways - sum(pieces[1:]) * math.log(self.strands)
-        )
+        evidence = float(self.evidence.total(_rows(state)).sum())
+        return evidence - ways - sum(pieces[1:]) * math.log(self.strands)
 
     def update(self, state: State, leniency: float) -> State:
         """Place the sites whose score, without their own support, comes within `leniency` of their cost."""
@@ -116,10 +115,11 @@ def find_repeats(evidence: Evidence, motifs: int) -> Motifs:
     """The best `motifs` motifs, with any number of sites in a sequence."""
     windows = evidence.windows
     small = len(windows) <= _SMALL_SET
-    n_seeds, kept, reach = (24, 4, windows.width // 2) if small else (8, 1, 2)
+    n_seeds, kept, reach = (24, 4, min(windows.width // 2, 12)) if small else (8, 1, 2)
     shifts = [by for by in range(-reach, reach + 1) if by]
     movers = [{motif} for motif in range(motifs)] + [set(range(motifs))] * (motifs > 1)
-    with progress_bar(None, "Placing repeats", " trials", shown=len(windows) > _SMALL_SET // 3) as bar:
+    is_long = len(windows) > _SMALL_SET // 3 or motifs > 5 or windows.width > 100
+    with progress_bar(None, "Placing repeats", " trials", shown=is_long) as bar:
         search = _Search(evidence, bar)
         blocks = search.seed_blocks(max(n_seeds, 2 * motifs))
         if np.count_nonzero(windows.per_sequence) > 1:  # finds motifs too weak for any one seed to gather

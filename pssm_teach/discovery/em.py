@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..matrices.checks import whole_number
 from ..sites import count_letters
 from .blocks import Block, Run, Step, first_step
-from .windows import whole_number
+from .windows import MAX_ROUNDS
 
 
 def em_update(block: Block, absent: float = 0) -> Step:
@@ -28,7 +29,7 @@ def em_update(block: Block, absent: float = 0) -> Step:
 def em(block: Block, max_steps: int = 100, absent: float = 0) -> Run:
     """Repeat `em_update` until no expected count changes by 0.01. The result holds the likeliest sites."""
     steps = [first_step(block)]
-    for _ in range(whole_number(max_steps, "max_steps")):
+    for _ in range(whole_number(max_steps, "max_steps", 1, MAX_ROUNDS)):
         steps.append(em_update(steps[-1], absent))
         if np.abs(steps[-1].n - steps[-2].n).max() < 0.01:
             break

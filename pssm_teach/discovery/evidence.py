@@ -109,9 +109,7 @@ class Evidence:
             own = matrices[np.arange(n_blocks), positions, left_out[owner[0] : owner[-1] + 1]]
             terms = np.full((len(own), width, size + 1, n_blocks), -np.inf, dtype=np.float32)
             terms[:, :, :size] = own.swapaxes(2, 3)  # sequences × positions × letters × blocks
-            rows = (
-                (owner - owner[0]) * (width * (size + 1)) + positions * (size + 1) + windows.letters[part].T
-            )
+            rows = ((owner - owner[0]) * width + positions) * (size + 1) + windows.letters[part].T
             scores[:, part] = terms.reshape(-1, n_blocks).take(rows, axis=0).sum(axis=0).T
         scores -= self.handicap.astype(np.float32)
         return scores
@@ -121,10 +119,8 @@ class Evidence:
         even_odds = self.windows.score_of_none(0.5)[self.windows.owner]
         while len(places):
             letters = self.windows.letters[places]
-            scores = self.held_out(places[None])[0, np.arange(self.windows.width), letters, letters].sum(
-                axis=1
-            )
-            if (kept := scores - self.handicap[places] > even_odds[places]).all():
+            terms = self.held_out(places[None])[0, np.arange(self.windows.width), letters, letters]
+            if (kept := terms.sum(axis=1) - self.handicap[places] > even_odds[places]).all():
                 break
             places = places[kept]
         return places

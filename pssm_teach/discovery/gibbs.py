@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..matrices.stages import Rng
+from ..alphabets import Rng
+from ..matrices.checks import whole_number
 from .blocks import Block, Run, Step, correct_phase, first_step
-from .windows import whole_number
+from .windows import MAX_ROUNDS
 
 _SWEEPS_PER_SHIFT = 5
 _MOST_SEQUENCES_RECORDED = 100
@@ -41,7 +42,7 @@ def gibbs(block: Block, sweeps: int = 30, rng: Rng = None, shifts: bool = True, 
     """
     generator, steps = np.random.default_rng(rng), [first_step(block)]
     windows, best = block.windows, block
-    for sweep in range(1, whole_number(sweeps, "sweeps") + 1):
+    for sweep in range(1, whole_number(sweeps, "sweeps", 1, MAX_ROUNDS) + 1):
         for number, name in enumerate(windows.names):
             block = gibbs_update(block, number, generator, absent)
             if len(windows.names) <= _MOST_SEQUENCES_RECORDED or name == windows.names[-1]:

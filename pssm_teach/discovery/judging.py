@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..alphabets import Floats
+from ..alphabets import Floats, Rng
+from ..composition import shuffle
+from ..files.export import hit_table
 from ..files.sequences import Sequences
-from ..matrices.stages import Rng
+from ..matrices.checks import whole_number
 from ..progress import progress_bar
 from .blocks import Block, Motifs
 from .search import discover, originals
-from .windows import Windows, whole_number
+from .windows import MAX_ROUNDS, Windows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +28,7 @@ def matched_sites(found: Motifs | Block | pd.DataFrame, known: pd.DataFrame, tol
     makes the most pairs.
     """
     tolerance = whole_number(tolerance, "The tolerance", 0)
-    tables = found.sites if isinstance(found, Motifs | Block) else found, known
+    tables = hit_table(found), hit_table(known)
     ours, theirs = (sorted(zip(table["sequence"], table["start"]), reverse=True) for table in tables)
     pairs = 0
     while ours and theirs:
@@ -65,9 +67,7 @@ def shuffled_control(
     Shuffling keeps each sequence's letters, and for nucleotides its pairs of adjacent letters. Copies of
     a sequence are left out. The p-value cannot be below 1 / (shuffles + 1).
     """
-    from ..composition import shuffle
-
-    shuffles, generator = whole_number(shuffles, "shuffles"), np.random.default_rng(rng)
+    shuffles, generator = whole_number(shuffles, "shuffles", 1, MAX_ROUNDS), np.random.default_rng(rng)
     windows = Windows(sequences, width, alphabet=options.get("alphabet"))
     names = [windows.names[number] for number in np.unique(originals(windows))]
     real = {name: windows.sequences[name] for name in names}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..alphabets import DNA, Alphabet, Background, Floats
 from ..matrices import Counts, log_ratio
+from ..matrices.checks import require
 from ..substitution import Substitution, SubstitutionScores, blosum62
 from .blocks import Block, estimate
 
@@ -59,13 +60,7 @@ def pair_scores(substitution: PairScores, alphabet: Alphabet) -> SubstitutionSco
         substitution = match_mismatch(alphabet=alphabet) if alphabet.is_nucleotide else blosum62()
     if isinstance(substitution, Substitution):
         substitution = substitution.log_odds().rounded()
-    if not isinstance(substitution, SubstitutionScores):
-        raise TypeError(
-            "substitution must be a model, such as pt.datasets.pam250(), or scores, such as matrix_s(block); "
-            f"not {type(substitution).__name__}."
-        )
+    require(substitution, SubstitutionScores, remedy="Give pt.datasets.pam250() or matrix_s(block), say.")
     if substitution.alphabet.size != alphabet.size:
-        raise ValueError(
-            f"The sequences are {alphabet.name}, but the substitution matrix is {substitution.alphabet.name}."
-        )
+        raise ValueError(f"The sequences are {alphabet}, but the matrix is {substitution.alphabet}.")
     return substitution

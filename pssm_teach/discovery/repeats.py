@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..alphabets import Floats
+from ..matrices.checks import whole_number
 from .blocks import Block, Motifs, estimate
 from .pairs import PairScores, pair_scores
 from .similarity import neighbour_places
-from .windows import Places, Windows, whole_number
+from .windows import MAX_ROUNDS, Places, Windows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +53,7 @@ def best_sites(windows: Windows, scores: Floats, at_least: float) -> list[Places
 
 def flanking_background(block: Block, flank: int = 3) -> Floats:
     """The frequencies of the `flank` letters on each side of the block's sites, with √N pseudocounts."""
-    windows, steps = block.windows, np.arange(whole_number(flank, "flank"))
+    windows, steps = block.windows, np.arange(whole_number(flank, "flank", 1, MAX_ROUNDS))
     sites = block.places[:, None]
     beside = np.hstack([sites - 1 - steps, sites + windows.width + steps])
     inside = np.clip(beside, 0, len(windows.owner) - 1)
@@ -63,13 +64,16 @@ def flanking_background(block: Block, flank: int = 3) -> Floats:
     return estimate(counts, windows.background)[0][:, 0]
 
 
+def _listed(blocks: Any) -> list[Block]:
+    return [blocks] if isinstance(blocks, Block) else list(blocks)
+
+
 def place_sites(blocks: Iterable[Block] | Motifs, w0: float, flank: int = 0) -> Motifs:
     """One update: the non-overlapping sites, each scoring at least `w0` nats, with the highest total score.
 
     Each block gives a weight matrix: against the whole set, or against its own `flank` letters each side.
     """
-    given = list(blocks.blocks if isinstance(blocks, Motifs) else blocks)
-    if not given:
+    if not (given := _listed(blocks)):
         raise ValueError("There are no blocks to place. Give one for each motif.")
     windows = given[0].windows
     matrices = [estimate(b.n, flanking_background(b, flank))[1] if flank else b.w for b in given]
@@ -79,7 +83,7 @@ def place_sites(blocks: Iterable[Block] | Motifs, w0: float, flank: int = 0) -> 
 
 def iterate_repeats(blocks: Iterable[Block] | Motifs, w0: float | Iterable[float], flank: int = 0) -> Motifs:
     """Repeat `place_sites` until it gives sites seen before; given several `w0`, do so at each in turn."""
-    rounds = [blocks if isinstance(blocks, Motifs) else Motifs(list(blocks))]
+    rounds = [Motifs(_listed(blocks))]
     for threshold in w0 if isinstance(w0, Iterable) else [w0]:
         seen = set()
         while (key := tuple(block.places.tobytes() for block in rounds[-1].blocks)) not in seen:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..alphabets import Alphabet
+from ..alphabets import Alphabet, Rng
 from ..files.sequences import Sequences
 from ..matrices import per_bit
-from ..matrices.stages import Rng
+from ..matrices.checks import whole_number
 from ..progress import progress_bar
 from .blocks import Block, Motifs, Run, Step, correct_phase
 from .default import find_motif
@@ -19,9 +19,10 @@ from .evidence import Evidence
 from .gibbs import gibbs
 from .greedy import greedy
 from .pairs import PairScores, match_mismatch, pair_scores
-from .windows import Places, Windows, whole_number
+from .windows import Places, Windows
 
 RANDOM_STARTS = {"greedy": 200, "em": 20, "gibbs": 5}
+MAX_MOTIFS, MAX_REPEATING = 1_000, 20
 
 
 def discover(
@@ -50,11 +51,12 @@ def discover(
     1     seq2      0  TGACTCA
     2     seq3      4  TGACTCA
     """
-    if method != "similarity" and method not in RANDOM_STARTS:
+    is_seeded = method == "similarity"
+    if not is_seeded and method not in RANDOM_STARTS:
         raise ValueError(f"Unknown method {method!r:.40}. Choose similarity, {', '.join(RANDOM_STARTS)}.")
-    if method != "similarity" and (repeats or substitution is not None):
+    if not is_seeded and (repeats or substitution is not None):
         raise ValueError(f"repeats and substitution need method='similarity', not {method!r}.")
-    motifs = whole_number(motifs, "The number of motifs")
+    motifs = whole_number(motifs, "The number of motifs", 1, MAX_REPEATING if repeats else MAX_MOTIFS)
     windows = Windows(sequences, width, strands, alphabet)
     if substitution is None and windows.alphabet.is_nucleotide:
         substitution = match_mismatch(3, -3)  # a site is about 70% identical to a good seed
@@ -79,11 +81,7 @@ def discover(
                 "Ask for fewer motifs, or choose a smaller width."
             )
         evidence = Evidence(rest, half_bits, in_every_sequence)
-        run = (
-            find_motif(evidence)
-            if method == "similarity"
-            else _from_random_starts(evidence, method, generator)
-        )
+        run = find_motif(evidence) if is_seeded else _from_random_starts(evidence, method, generator)
         runs.append(Run(windows, _reported(run, original), run.steps))
         rest = rest.without(run.places)
     return Motifs(runs)
@@ -115,9 +113,8 @@ def _check_one_site_each(windows: Windows, distinct: Windows, in_every_sequence:
         )
     if np.count_nonzero(distinct.per_sequence) < 2:
         usable = np.count_nonzero(windows.per_sequence)
-        problem = (
-            f"The {usable} sequences are identical" if usable > 1 else "Only one sequence can hold a site"
-        )
+        same = f"The {usable} sequences are identical"
+        problem = same if usable > 1 else "Only one sequence can hold a site"
         raise ValueError(
             f"{problem}, so every window is as conserved as any other. Give at least two different "
             "sequences, or pass repeats=True to find a motif that repeats within one."

@@ -6,17 +6,19 @@ The threshold `s0` is in the unit of the substitution matrix: half-bits, unless 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..alphabets import Floats
+from ..matrices.checks import whole_number
 from ..progress import progress_bar
 from .blocks import Block, Run
 from .greedy import greedy
 from .pairs import PairScores, pair_scores
-from .windows import Places, Site, Windows, prepared, whole_number
+from .windows import Places, Site, Windows, prepared
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,13 +58,10 @@ def best_similarities(windows: Windows, table: Floats, seeds: Places) -> Iterato
     tiles = []
     for number, own in enumerate(np.split(usable, usable.searchsorted(windows.bounds[1:-1]))):
         if len(own):
-            edges = np.linspace(
-                own[0], own[-1] + 1, 1 + max(1, (own[-1] - own[0]) // _TILE_WINDOWS), dtype=int
-            )
-            for start, stop in zip(edges, edges[1:]):
-                tiles.append(
-                    (number, codes[start : stop + width - 1], np.flatnonzero(~windows.usable[start:stop]))
-                )
+            n_tiles = max(1, (own[-1] - own[0]) // _TILE_WINDOWS)
+            for start, stop in pairwise(np.linspace(own[0], own[-1] + 1, n_tiles + 1, dtype=int)):
+                unusable = np.flatnonzero(~windows.usable[start:stop])
+                tiles.append((number, codes[start : stop + width - 1], unusable))
     # The seeds' letters, side by side without what lies between them; `at` is where each seed starts there.
     covered = np.flatnonzero(np.convolve(np.bincount(seeds), np.ones(width)))
     at = covered.searchsorted(seeds)

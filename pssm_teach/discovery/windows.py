@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..alphabets import Alphabet, Codes, Floats, checked, infer_alphabet
 from ..files.sequences import Sequences, named_sequences
 from ..matrices import log_ratio
+from ..matrices.checks import require, whole_number
 
 Places: TypeAlias = NDArray[np.intp]
 Site: TypeAlias = tuple[str | int, int] | tuple[str | int, int, str]
@@ -19,14 +20,9 @@ Site: TypeAlias = tuple[str | int, int] | tuple[str | int, int, str]
 
 MAX_CELLS = 20_000_000
 """The most letters × width that a search accepts."""
-MAX_SEQUENCES = 10_000
-
-
-def whole_number(value: Any, name: str, least: int = 1) -> int:
-    """`value`, or an error that names the argument."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r:.40}.")
-    return int(value)
+MAX_SEQUENCES, MAX_WIDTH = 10_000, 1_000
+MAX_ROUNDS = 10_000
+"""The most sweeps, steps or shuffles."""
 
 
 class Windows:
@@ -43,11 +39,12 @@ class Windows:
     def __init__(
         self, sequences: Sequences, width: int, strands: str = "both", alphabet: Alphabet | None = None
     ) -> None:
-        self.width = whole_number(width, "The width", 2)
+        self.width = whole_number(width, "The width", 2, MAX_WIDTH)
         if strands not in ("both", "+"):
             raise ValueError(f"strands must be 'both' or '+', not {strands!r:.40}.")
         self.sequences = _within_limit(sequences, self.width)
         self.names = list(self.sequences)
+        self._numbers = {name: number for number, name in enumerate(self.names)}
         self.lengths = np.array([len(text) for text in self.sequences.values()])
         self.alphabet = checked(alphabet) if alphabet else infer_alphabet(self.sequences.values())
         self.both_strands = strands == "both" and self.alphabet.is_nucleotide
@@ -95,7 +92,7 @@ class Windows:
     def number(self, sequence: str | int) -> int:
         """The number, from 0, of a sequence given by name or by number."""
         if sequence in self.sequences:
-            return self.names.index(str(sequence))
+            return self._numbers[str(sequence)]
         if isinstance(sequence, int | np.integer) and 0 <= sequence < len(self.names):
             return int(sequence)
         raise ValueError(
@@ -106,17 +103,13 @@ class Windows:
     def place(self, site: Site) -> int:
         """The place of the window (sequence, start) or (sequence, start, strand)."""
         if not isinstance(site, tuple | list) or len(site) not in (2, 3):
-            raise TypeError(
-                f"Give a window as (sequence, start), like {(self.names[0], 0)}, not {site!r:.60}."
-            )
+            raise TypeError(f"A window is (sequence, start), like {(self.names[0], 0)}, not {site!r:.60}.")
         number, start, minus = self.number(site[0]), whole_number(site[1], "A start", 0), site[-1] == "-"
         name, length = self.names[number], self.lengths[number]
         if start + self.width > length:
             raise ValueError(f"A window of width {self.width} at {start} runs off {name} ({length} letters).")
         if minus and not self.both_strands:
-            raise ValueError(
-                f"The window at {start} of {name} is on the minus strand, which is not searched."
-            )
+            raise ValueError(f"{site} is on the minus strand, which is not searched.")
         place = int(self.bounds[number] + (2 * length + 1 - self.width - start if minus else start))
         if not self.usable[place]:
             raise ValueError(f"The window at {start} of {name} holds an unknown letter. Choose another.")
@@ -127,18 +120,14 @@ class Windows:
         import pandas as pd
 
         text, plus = self.alphabet.decode(self.letters[places]), "+" if self.alphabet.is_nucleotide else "."
-        return pd.DataFrame(
-            {
-                "sequence": pd.array([self.names[number] for number in self.owner[places]], dtype=str),
-                "start": self.start[places],
-                "end": self.start[places] + self.width,
-                "strand": np.where(self.minus[places], "-", plus),
-                **columns,
-                "site": pd.array(
-                    [text[i : i + self.width] for i in range(0, len(text), self.width)], dtype=str
-                ),
-            }
-        )
+        sites = [text[at : at + self.width] for at in range(0, len(text), self.width)]
+        where = {
+            "sequence": pd.array([self.names[number] for number in self.owner[places]], dtype=str),
+            "start": self.start[places],
+            "end": self.start[places] + self.width,
+            "strand": np.where(self.minus[places], "-", plus),
+        }
+        return pd.DataFrame(where | columns | {"site": pd.array(sites, dtype=str)})
 
     def score(self, matrix: Floats, sequence: int | None = None) -> Floats:
         """The score at every place, or at one sequence's places; minus infinity where not usable."""
@@ -178,10 +167,8 @@ class Windows:
     def moved(self, places: Places, by: int | Places) -> Places:
         """The places `by` positions further along the same strand, or `places` where there is no room."""
         to = np.clip(places + by, 0, len(self.usable) - 1)
-        room = (
-            self.usable[to] & (self.owner[to] == self.owner[places]) & (self.minus[to] == self.minus[places])
-        )
-        return np.where(room & self.usable[places], to, places)
+        same_strand = (self.owner[to] == self.owner[places]) & (self.minus[to] == self.minus[places])
+        return np.where(same_strand & self.usable[to] & self.usable[places], to, places)
 
     def opposite(self, places: Places) -> Places:
         """The places of the same stretches on the other strand."""
@@ -200,9 +187,7 @@ class Windows:
 
 def prepared(windows: Windows) -> Windows:
     """`windows`, or an error for the sequences that are easily passed in their place."""
-    if not isinstance(windows, Windows):
-        raise TypeError(f"Expected Windows, not {type(windows).__name__}. Write Windows(sequences, width).")
-    return windows
+    return require(windows, Windows, remedy="Write Windows(sequences, width).")
 
 
 def _within_limit(sequences: Sequences, width: int) -> dict[str, str]:
@@ -210,7 +195,7 @@ def _within_limit(sequences: Sequences, width: int) -> dict[str, str]:
     letters = 0
     for name, text in named_sequences(sequences):
         letters += len(text)
-        if max(letters, width) * width > MAX_CELLS:
+        if letters * width > MAX_CELLS:
             raise ValueError(
                 f"At width {width}, a search takes at most {MAX_CELLS // width:,} letters, and {name} "
                 f"brings these to {letters:,}. Search a sample of the sequences, or the parts most likely "

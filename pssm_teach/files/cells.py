@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_PUNCTUATION = str.maketrans({"−": "-", "–": "-", "∞": "inf"} | dict.fromkeys('[]|="', " "))
+_SPELLINGS = [("−", "-"), ("–", "-"), ("∞", "inf"), (" %", "%"), *((mark, " ") for mark in '[]|="')]
 _SPACED_DECIMALS = re.compile(r'[^,"]*+(?:(?<=\d),\d[^\s,"]*+(?:\s[^,"]*+|$))+')
 
 
@@ -17,6 +17,7 @@ class Row(NamedTuple):
     cells: list[str]
     values: list[float | None]  # None where a cell is not a number
     holes: list[int]  # the empty cells before the last filled one
+    letter: str  # the first cell, in upper case, if that is one character and no number
 
 
 def split_row(line: int, text: str) -> Row:
@@ -36,8 +37,13 @@ def split_row(line: int, text: str) -> Row:
         bare = " ".join(fields)
     if ":" in bare:
         bare = re.sub(r"(?<!\d):|:(?!\d)", " ", bare)  # "A:" is a label; 12:30 in a title stays text
-    cells = bare.translate(_PUNCTUATION).split()
-    return Row(line, text, cells, list(map(number, cells)), holes)
+    for spelling, plain in _SPELLINGS:
+        if spelling in bare:
+            bare = bare.replace(spelling, plain)
+    cells = bare.split()
+    values = list(map(number, cells))
+    letter = cells[0].upper() if cells and len(cells[0]) == 1 and values[0] is None else ""
+    return Row(line, text, cells, values, holes, letter)
 
 
 @lru_cache(maxsize=4096)  # most cells of a motif library are the same few small counts

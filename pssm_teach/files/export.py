@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..matrices import Counts, Matrix, Probabilities
+from ..matrices.checks import require
 from .text import File
 
 if TYPE_CHECKING:
@@ -23,24 +24,25 @@ _FIMO = "motif_id motif_alt_id sequence_name start stop strand score p-value q-v
 
 def write_motifs(motifs: Matrix | Iterable[Matrix], path: File) -> None:
     """Save counts or probabilities as JASPAR (.jaspar or .pfm) or MEME (.meme), by the suffix."""
-    given = [motifs] if isinstance(motifs, Matrix) else list(motifs)
-    if not given:
+    many = motifs if isinstance(motifs, Iterable) and not isinstance(motifs, str | dict) else [motifs]
+    if not (given := [require(motif, Counts, Probabilities) for motif in many]):
         raise ValueError("There are no motifs to write.")
-    for motif in given:
-        if not isinstance(motif, Counts | Probabilities):
-            raise TypeError(
-                f"Motif files hold Counts or Probabilities, not {type(motif).__name__}. Write those, or "
-                "save scores as a table with scores.to_pandas().to_csv(path)."
-            )
     _save(given, path, {".jaspar": _jaspar, ".pfm": _jaspar, ".meme": _meme})
 
 
 def write_hits(hits: pd.DataFrame, path: File) -> None:
-    """Save the table from `scan`, or `discover`'s sites, as BED (.bed) or FIMO's table (.tsv)."""
-    needed = ["motif", "sequence", "start", "end", "strand", "score", "site"]
-    if missing := [name for name in needed if name not in getattr(hits, "columns", ())]:
-        raise ValueError(f"The hits lack {', '.join(missing)}. Pass scan's table, or discover's .sites.")
+    """Save the table from `scan`, or the sites from `discover`, as BED (.bed) or FIMO's table (.tsv)."""
+    hits = hit_table(hits, "motif", "end", "strand", "score", "site")
     _save(hits, path, {".bed": _bed, ".tsv": _fimo})
+
+
+def hit_table(hits: Any, *columns: str) -> pd.DataFrame:
+    """`hits`, or the sites that a search found, if they have a sequence, a start and these `columns`."""
+    table = hits if hasattr(hits, "columns") else getattr(hits, "sites", None)
+    given = getattr(table, "columns", ())
+    if missing := [name for name in ("sequence", "start", *columns) if name not in given]:
+        raise ValueError(f"The hits lack {', '.join(missing)}. Pass what scan or discover returned.")
+    return table
 
 
 def _save(content: Any, path: File, writers: dict[str, Callable[[Any], Iterator[str]]]) -> None:
@@ -76,9 +78,8 @@ def _jaspar(motifs: list[Counts | Probabilities]) -> Iterator[str]:
             if motif.n_sites is not None and motif.n_sites.all():
                 motif = motif.counts()
         yield f">{name}"
-        yield from (
-            f"{letter} [ {_exact(row)} ]" for letter, row in zip(motif.alphabet.letters, motif.values)
-        )
+        for letter, row in zip(motif.alphabet.letters, motif.values):
+            yield f"{letter} [ {_exact(row)} ]"
 
 
 def _meme(given: list[Counts | Probabilities]) -> Iterator[str]:
@@ -143,17 +144,13 @@ def _bed(hits: pd.DataFrame) -> Iterator[str]:
 def _fimo(hits: pd.DataFrame) -> Iterator[str]:
     """1-based and closed, with start ≤ stop on both strands."""
     yield _FIMO.replace(" ", "\t")
-    real = "{:z.6g}".format
-    yield from _rows(
-        hits,
-        [
-            ("motif", lambda name: _as_text(name).partition(" ")[0]),
-            ("motif", lambda name: _as_text(_as_text(name).partition(" ")[2])),
-            ("sequence", _as_text),
-            ("start", lambda start: str(int(start) + 1)),
-            ("end", lambda end: str(int(end))),
-            ("strand", str),
-            *((name, real) for name in ("score", "p_value", "q_value")),
-            ("site", _as_text),
-        ],
-    )
+    columns: list[tuple[str, Callable[[Any], str]]] = [
+        ("motif", lambda name: _as_text(name).partition(" ")[0]),
+        ("motif", lambda name: _as_text(_as_text(name).partition(" ")[2])),
+        ("sequence", _as_text),
+        ("start", lambda start: str(int(start) + 1)),
+        ("end", lambda end: str(int(end))),
+        ("strand", str),
+        *((name, "{:z.6g}".format) for name in ("score", "p_value", "q_value")),
+    ]
+    yield from _rows(hits, [*columns, ("site", _as_text)])

@@ -9,7 +9,7 @@ _FORMATS = {
     "GenBank": (r"LOCUS +\S.* (?:bp|aa)\b", "Read it with read_sequences."),
     "Stockholm": (r"# ?STOCKHOLM", "Read it with read_alignment."),
     "Clustal": (r"CLUSTAL|(?:MUSCLE|PROBCONS|Kalign) .*alignment", "Read it with read_alignment."),
-    "MEME": (r"MEME version|(?:letter-probability|log-odds) matrix:", "Read it with read_motifs."),
+    "MEME": (r"MEME\sversion|(?:letter-probability|log-odds)\smatrix:", "Read it with read_motifs."),
     "FASTQ": (r"@.*\n.*\n\+", "Convert it to FASTA, for example with Bio.SeqIO.convert."),
     "EMBL or UniProt": (r"SQ   sequence ", "Convert it to FASTA, for example with Bio.SeqIO.convert."),
     "HTML, XML or RTF": (r"<[?!]\w|<html|\{\\rtf", "Use the plain-text version, such as meme.txt."),

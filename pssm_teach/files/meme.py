@@ -35,7 +35,7 @@ def read_meme(lines: Iterable[tuple[int, str]]) -> list[Matrix]:
     rows: list[tuple[int, str]] = []
     section = ""
     for at, line in lines:
-        line = line.strip()
+        line = " ".join(line.split())
         if line.startswith("#"):
             if motifs and (comment := re.match(r"# (name|sites per position): (.*)", line)):
                 motifs[-1].comments[comment[1]] = comment[2]
@@ -49,8 +49,8 @@ def read_meme(lines: Iterable[tuple[int, str]]) -> list[Matrix]:
             core = re.sub(r'"[^"]*"', "", line)
             if "=" not in core and not core.startswith("*"):
                 letters += [part.strip()[:1].upper() for part in core.split("~")]
-        elif re.match(r"MOTIF\b|(?i:motif(\s+\S+){1,2}$)", line) and not line.endswith("Description"):
-            section, name = "", " ".join(re.split(r"\swidth =", line)[0].split()[1:])
+        elif re.match(r"MOTIF\b|(?i:motif( \S+){1,2}(?<!Description)$)", line):
+            section, name = "", " ".join(line.partition(" width =")[0].split()[1:])
             motifs.append(_Motif(at, name, letters, background))
         elif title := re.match(r"(?i)(letter-probability|log-odds) matrix", line):
             if not motifs or title[1].lower() in motifs[-1].matrices:
@@ -95,7 +95,7 @@ def _matrix(motif: _Motif) -> Matrix:
         if "letter-probability" not in motif.matrices:
             return Scores(values, alphabet, name, unit=None, background=background)
         sites = motif.comments.get("sites per position", "").split() or stated.get("nsites", DEFAULT_SITES)
-        n_sites = None if sites == ["unknown"] else sites or None
+        n_sites = None if sites == ["unknown"] or not sites else np.array(sites, dtype=float)
         return Probabilities(values, alphabet, name, n_sites=n_sites, background=background)
     except ValueError as error:
         raise BadFile(line, f"in motif {name!r}: {error}") from None

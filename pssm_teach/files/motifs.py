@@ -6,6 +6,7 @@ import re
 import warnings
 from itertools import dropwhile
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def read_motifs(path: File) -> list[Matrix]:
             # UniPROBE's long form gives the same motif as energies and enrichments first.
             lines = dropwhile(lambda line: "Probability matrix" not in line[1], lines)
             next(lines)
-        tagged = bool(re.search(r"(?m)^ *(XX|//|P[O0]\s+[A-Z]\s.*)\s*$", text[:100_000]))
+        tagged = bool(re.search(r"\n *(XX|//|P[O0]\s+[A-Z]\s.*)\s*$", "\n" + text[:100_000], re.M))
         *tables, end = find_tables(lines, tagged)
         _check_complete(tables, end, tagged)
         stem = Path(Path(path).name.removesuffix(".gz")).stem
@@ -54,18 +55,14 @@ def read_motifs(path: File) -> list[Matrix]:
         return [_matrix(table, title, *grid) for (table, title), grid in zip(filled, grids)]
 
 
-def _headers(table: Table) -> list[tuple[int, str]]:
-    return [(line, text.strip(' \t",;')) for line, text in table.notes if text.lstrip(' \t"')[:1] == ">"]
-
-
 def _check_complete(tables: list[Table], end: Table, tagged: bool) -> None:
     """Refuse what a cut or damaged file leaves: names without numbers, and numbers without labels."""
     if not (filled := [table for table in tables if table.rows]):
         line = next((table.heading.line for table in tables if table.heading), None)
         raise BadFile(line, "it holds no matrix of numbers. If it holds sequences, use read_sequences.")
-    is_bare, has_header = filled[0].is_bare, bool(_headers(filled[0]))
+    is_bare, has_header = filled[0].is_bare, bool(filled[0].headers)
     for table in [*tables, end]:
-        headers = _headers(table)
+        headers = table.headers
         if len(headers) > bool(table.rows):
             raise BadFile(headers[0][0], f"{headers[0][1][:60]!r} has no matrix. Is the file truncated?")
         # CIS-BP lists the motifs that it may not distribute as a heading without rows.
@@ -84,7 +81,7 @@ def _check_complete(tables: list[Table], end: Table, tagged: bool) -> None:
 
 def _title(table: Table, tagged: bool) -> str:
     """The motif's identifier and name, from wherever its format keeps them."""
-    if headers := _headers(table):
+    if headers := table.headers:
         homer = _HOMER.match(headers[0][1])
         return homer[1] if homer else " ".join(headers[0][1][1:].split())
     notes = "\n".join(text.strip(' \t",;') for _, text in table.notes)
@@ -106,7 +103,7 @@ def _bare_values(tables: list[Table]) -> list[tuple[Floats, Alphabet]]:
     readings = [bare_readings(table) for table in tables]
     ways = {"rows", "columns"}
     for table, reading in zip(tables, readings):
-        headers = _headers(table)
+        headers = table.headers
         ways &= {"columns"} & set(reading) if headers and _HOMER.match(headers[0][1]) else set(reading)
         if not ways:
             raise BadFile(table.rows[0].line, "this matrix has the wrong shape. Is the file truncated?")
@@ -127,15 +124,15 @@ def _matrix(table: Table, title: str, values: Floats, alphabet: Alphabet) -> Mat
     """Negative numbers are scores, fractions that total 1 are probabilities, and the rest are counts."""
     text = " ".join(row.text for row in table.rows)
     name, kind, unit = title, "", None
-    if not _headers(table) and (caption := _CAPTION.fullmatch(title)):  # as our own matrices print
+    if not table.headers and (caption := _CAPTION.fullmatch(title)):  # as our own matrices print
         name, kind, unit = caption[1] or "", caption[2], caption[3]
     try:
         if kind == "scores" or (not kind and values.min() < 0):
             return Scores(values, alphabet, name, unit=unit)
         counts = Counts(values, alphabet, name)
-        if np.array_equal(values, values.round()) and not re.search(r"\.\d|%", text):
+        if "." not in text and "%" not in text and not (values % 1).any():
             kind = kind or "counts"
-        if kind == "probabilities" or (not kind and abs(np.median(counts.n_sites) - 1) <= 0.1):
+        if kind == "probabilities" or (not kind and abs(median(counts.n_sites.tolist()) - 1) <= 0.1):
             return Probabilities(values, alphabet, name)
     except ValueError as error:
         raise BadFile(table.rows[0].line, f"in motif {name!r}: {error}") from None

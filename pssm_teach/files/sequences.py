@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
-from ..alphabets import infer_alphabet
-from ..sites import text_of
+from ..alphabets import infer_alphabet, text_of
 from .formats import recognise
 from .text import COMMENT, BadFile, File, chunks, filled_lines, naming
 
@@ -24,7 +23,7 @@ MAX_RECORDS = 2_000_000
 READ_AT_ONCE = 16_000_000  # bytes on disk; a larger file's records are handed on one by one
 
 _FILE_NAME = re.compile(r"[/\\]|\.(fa|fas|fasta|fna|faa|afa|gb|gbk|gbff|txt|csv|seq|sto|aln|gz)$", re.I)
-_HEADING = re.compile(r"(seq|sequence|site|peptide|protein|motif)s?", re.I)
+_HEADING = re.compile(r"(seq|sequence|site|peptide|protein|motif|dna|rna)s?", re.I)
 
 
 def read_sequences(path: File) -> dict[str, str]:
@@ -50,13 +49,15 @@ def named_sequences(sequences: Sequences) -> Iterator[tuple[str, str]]:
         raise TypeError("Pass one column of the DataFrame, or dict(zip(names, sequences)).")
     if hasattr(sequences, "upper") or not isinstance(sequences, Iterable):
         sequences = [sequences]
-    named = sequences.items() if isinstance(sequences, Mapping) else ((_id(s), s) for s in sequences)
+    index = getattr(sequences, "index", None)  # a pandas Series may have names there
+    has_names = isinstance(sequences, Mapping) or getattr(index, "inferred_type", "") == "string"
+    named = cast(Mapping, sequences).items() if has_names else ((getattr(s, "id", ""), s) for s in sequences)
     seen = set()
     for number, (given, sequence) in enumerate(named, start=1):
-        name, text = f"seq{number}" if given is None else str(given), text_of(sequence)
-        if text.startswith(">"):
+        name, text = f"seq{number}" if given in (None, "", "<unknown id>") else str(given), text_of(sequence)
+        if text[:1] == ">":
             raise ValueError(f"{text[:30]!r} is FASTA text. Save it, and pass read_sequences(its path).")
-        if len(text) < 260 and not text.isalpha() and _FILE_NAME.search(text):
+        if len(text) < 260 and ("." in text or "/" in text or "\\" in text) and _FILE_NAME.search(text):
             raise ValueError(
                 f"{text!r} looks like a file name, but a string is always taken as a sequence. "
                 f"Write read_sequences({text!r}), or Path({text!r}) to read it record by record."
@@ -65,11 +66,6 @@ def named_sequences(sequences: Sequences) -> Iterator[tuple[str, str]]:
             raise ValueError(f"Two sequences are named {name!r}. Pass a dict with a distinct name for each.")
         seen.add(name)
         yield name, text
-
-
-def _id(sequence: Any) -> str | None:
-    name = getattr(sequence, "id", None)
-    return None if name in ("", "<unknown id>") else name
 
 
 def _from_file(path: File) -> Iterator[tuple[str, str]]:

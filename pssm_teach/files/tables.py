@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from functools import cached_property
+from itertools import pairwise
 from statistics import mode
 
 import numpy as np
@@ -17,6 +18,10 @@ from .text import COMMENT, BadFile
 LARGEST = 1e100  # sums of larger numbers could overflow
 
 _TAG = re.compile(r"\s*(//|XX\s*$|(?!PO)[A-Z]{2}[ \t])")  # a TRANSFAC line other than the matrix's heading
+_FILLED = re.compile(r"[\w∞]")
+# A base as a heading may name it: "A", "freq_A", "pA", "f_a" or "Adenine", or within "order: ATGC".
+_BASE = re.compile(r"(?<![A-Z])[ACGT](?![A-Za-z])|(?<=[_.(])[acgt]\b|(?i:\b(?:aden|cyto|guan|thym))")
+_ORDER = re.compile(r"(?i)(?:order|alphabet|rows|columns)\W+([ACGT]{4})\b")
 _TOTAL = re.compile(r"(?i)(totals?|sums?|Σ)$")
 
 
@@ -30,8 +35,17 @@ class Table:
     has_letter_columns: bool = False
 
     @property
+    def letters(self) -> list[str]:
+        return [row.letter for row in self.rows]
+
+    @cached_property
+    def headers(self) -> list[tuple[int, str]]:
+        """The notes that start with '>'."""
+        return [(line, text.strip(' \t",;')) for line, text in self.notes if _is_header(text)]
+
+    @property
     def is_bare(self) -> bool:
-        return not self.has_letter_columns and not any(map(_letter, self.rows))
+        return not self.has_letter_columns and not any(self.letters)
 
 
 def alphabet_of(labels: Sequence[str]) -> Alphabet | None:
@@ -43,13 +57,14 @@ def alphabet_of(labels: Sequence[str]) -> Alphabet | None:
     return None
 
 
-def _letter(row: Row) -> str:
-    return row.cells[0].upper() if len(row.cells[0]) == 1 and row.values[0] is None else ""
+def _is_header(text: str) -> bool:
+    return text.lstrip(' \t"')[:1] == ">"
 
 
 def _names_letters(row: Row) -> bool:
     letters = [cell.upper() for cell in row.cells if len(cell) == 1]
-    return len(set(letters) & set("ACGTU")) >= 3 and len(set(letters)) == len(letters) and not _numbers(row)
+    is_list = len(set(letters) & set("ACGTU")) >= 3 and len(set(letters)) == len(letters)
+    return is_list and not _numbers(row) and not re.search(r"(?i)\b(and|rows)\b", row.text)
 
 
 def _numbers(row: Row) -> list[float]:
@@ -70,7 +85,7 @@ def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
         if COMMENT.match(text):
             (comments if table.rows or table.heading else table.notes).append((number, text))
             continue
-        is_note = text.lstrip(' \t"').startswith(">") or (tagged and _TAG.match(text))
+        is_note = _is_header(text) or (tagged and _TAG.match(text))
         row = None if is_note else split_row(number, text)
         if row and (_is_filler(row) or (table.rows and _TOTAL.match(row.cells[0]))):
             continue
@@ -79,8 +94,11 @@ def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
             if table.rows and _starts_anew(table, row):
                 tables.append(table := Table(above))
             table.rows.append(row)
-            if len(table.rows) == 2 and not table.heading and _letter(row) and not _letter(table.rows[0]):
-                table.heading = table.rows.pop(0)
+            if len(table.rows) == 2 and row.letter and not table.heading:
+                if len(table.rows[0].cells) < 3 < len(row.cells):  # a title, such as "n = 20"
+                    table.notes.append(table.rows.pop(0)[:2])
+                elif not table.rows[0].letter:
+                    table.heading = table.rows.pop(0)
             continue
         if table.rows or table.heading:
             tables.append(table := Table(above))
@@ -92,8 +110,8 @@ def find_tables(lines: Iterable[tuple[int, str]], tagged: bool) -> list[Table]:
 
 
 def _is_filler(row: Row) -> bool:
-    """An empty row, a ruled line, or the name of a pandas index."""
-    return row.cells in ([], ["letter"], ["position"]) or not re.search(r"[\w∞]", row.text)
+    """An empty row, a ruled line, the name of a pandas index, or Excel's "sep=" line."""
+    return row.cells in ([], ["letter"], ["position"], ["sep"]) or not _FILLED.search(row.text)
 
 
 def _is_data(row: Row, table: Table) -> bool:
@@ -103,8 +121,8 @@ def _is_data(row: Row, table: Table) -> bool:
         return True  # perhaps with a damaged cell, to be reported
     if table.heading and not table.rows and len(row.cells) >= 4 and re.search(r"\d", row.text):
         return True
-    if row.values[0] is not None or _letter(row):
-        return numbers > texts or (numbers == texts == 1 and bool(_letter(row)))
+    if row.values[0] is not None or row.letter:
+        return numbers > texts or (numbers == texts == 1 and bool(row.letter))
     is_heading = texts == 1 and re.match(r"(?i)pos|p[o0]$|letter|base|nuc", row.cells[0])
     return numbers > max(2, texts) or bool(is_heading and numbers)
 
@@ -113,25 +131,23 @@ def _starts_anew(table: Table, row: Row) -> bool:
     """Whether `row` begins another matrix although no title says so."""
     if len(table.rows) < 4 or table.has_letter_columns:
         return False
-    if _letter(table.rows[0]):
-        again = _letter(row) in ("", _letter(table.rows[0]))
-        return again and len(table.rows) < 30 and alphabet_of(list(map(_letter, table.rows))) is not None
+    if table.rows[0].letter:
+        again = row.letter in ("", table.rows[0].letter)
+        return again and len(table.rows) < 30 and alphabet_of(table.letters) is not None
     return len(table.rows) == 4 and len(table.rows[0].cells) > 5 and row.line > table.rows[-1].line + 1
 
 
 def _grid(rows: list[Row], labelled: bool, remarks: bool = False) -> Floats:
     """The rows' numbers, which may have a label before them, and a consensus letter or remarks after."""
     starts = [int(labelled and row.values[0] is None) for row in rows]
-    grid = [list(takewhile(lambda v: v is not None, row.values[at:])) for row, at in zip(rows, starts)]
-    usual = mode(map(len, grid))
-    for row, start, numbers in zip(rows, starts, grid):
-        rest = row.cells[start + len(numbers) :]
-        if rest and (
-            len(numbers) < max(usual, 1) or not (remarks or re.fullmatch(r"[A-Za-z]", "".join(rest)))
-        ):
-            raise BadFile(row.line, f"{rest[0][:30]!r} is not a number. Correct it.")
-        if max(filter(None, numbers), default=0) > LARGEST:
-            raise BadFile(row.line, "a number in this row is too large.")
+    ends = [[*row.values, None].index(None, start) for row, start in zip(rows, starts)]
+    grid = [row.values[start:end] for row, start, end in zip(rows, starts, ends)]
+    usual = len(grid[0]) if len(set(map(len, grid))) == 1 else mode(map(len, grid))
+    for row, end, numbers in zip(rows, ends, grid):
+        if rest := row.cells[end:]:
+            is_allowed = remarks or re.fullmatch(r"[A-Za-z]", "".join(rest))
+            if len(numbers) < max(usual, 1) or not is_allowed:
+                raise BadFile(row.line, f"{rest[0][:30]!r} is not a number. Correct it.")
         if row.holes != rows[0].holes:
             line = row.line if len(row.holes) > len(rows[0].holes) else rows[0].line
             raise BadFile(line, "a cell of this row is empty. Write 0 if that is what it means.")
@@ -143,7 +159,10 @@ def _grid(rows: list[Row], labelled: bool, remarks: bool = False) -> Floats:
             )
         if "[" in row.text and "]" not in row.text:
             raise BadFile(row.line, "this row has no closing ']'. Is the file truncated?")
-    return np.array(grid)
+    values = np.array(grid, dtype=float)
+    if values.max(initial=0) > LARGEST:
+        raise BadFile(rows[values.max(axis=1).argmax()].line, "a number in this row is too large.")
+    return values
 
 
 def _in_letter_order(labels: list[str], values: Floats, line: int) -> tuple[Floats, Alphabet]:
@@ -161,11 +180,13 @@ def labelled_values(table: Table) -> tuple[Floats, Alphabet]:
     """Letters × positions, from a table whose rows or columns are labelled with letters."""
     rows, heading = table.rows, table.heading
     if heading and table.has_letter_columns:
+        if alphabet_of(table.letters):
+            raise BadFile(heading.line, "both rows and columns are labelled with letters. Remove one set.")
         return _letter_columns(heading, rows)
     values = _grid(rows, labelled=True)
-    above = heading or (
-        split_row(*table.notes[-1]) if table.notes and ">" not in table.notes[-1][1] else None
-    )
+    above = heading
+    if not heading and table.notes and ">" not in table.notes[-1][1]:
+        above = split_row(*table.notes[-1])
     has_total = bool(above and len(above.cells) >= values.shape[1] > 1 and _TOTAL.match(above.cells[-1]))
     values = values[:, :-1] if has_total else values
     if heading and (len(positions := _numbers(heading)) != values.shape[1] or not _counts_up(positions)):
@@ -173,7 +194,7 @@ def labelled_values(table: Table) -> tuple[Floats, Alphabet]:
             heading.line,
             f"this row has no letter, and does not number the {values.shape[1]} positions below it in order.",
         )
-    return _in_letter_order(list(map(_letter, rows)), values, rows[-1].line)
+    return _in_letter_order(table.letters, values, rows[-1].line)
 
 
 def _letter_columns(heading: Row, rows: list[Row]) -> tuple[Floats, Alphabet]:
@@ -183,9 +204,8 @@ def _letter_columns(heading: Row, rows: list[Row]) -> tuple[Floats, Alphabet]:
     values = _grid(rows, labelled=True, remarks=after > 0)
     spare = values.shape[1] - len(labels)
     in_order = len(rows) > 1 and rows[0].values[0] is not None and _counts_up(values[:, 0].tolist())
-    numbered = int(
-        spare > after or (before > 0 and (spare > 0 and rows[0].values[0] is not None or in_order))
-    )
+    has_spare_number = spare > 0 and rows[0].values[0] is not None
+    numbered = int(spare > after or (before > 0 and (has_spare_number or in_order)))
     if not 0 <= spare - numbered <= after:
         cause = f"the {values.shape[1]} numbers here do not fit the heading on line {heading.line}."
         raise BadFile(rows[0].line, cause)
@@ -198,8 +218,8 @@ def _letter_columns(heading: Row, rows: list[Row]) -> tuple[Floats, Alphabet]:
 def bare_readings(table: Table) -> dict[str, Floats]:
     """The ways to see unlabelled numbers as DNA: with A, C, G and T as its "rows" or as its "columns"."""
     grid, readings = _grid(table.rows, labelled=False), {}
-    for line, note in table.notes[-1:]:  # such as "freq_A, freq_T, freq_G, freq_C"
-        order = "".join(re.findall("(?<![A-Za-z])[ACGT](?![A-Za-z])", note))
+    for line, note in table.notes[-1:]:
+        order = "".join(_ORDER.findall(note) or [word[0] for word in _BASE.findall(note)]).upper()
         if order != "ACGT" == "".join(sorted(order)):
             raise BadFile(line, f"is the letter order {order}? Label the rows or columns with plain letters.")
     for way, values in (("rows", grid), ("columns", grid.T)):

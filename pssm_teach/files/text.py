@@ -34,13 +34,13 @@ def naming(path: File) -> Iterator[None]:
 
 def chunks(path: File, limit: int) -> Iterator[tuple[int, str]]:
     """Pieces of text of about a megabyte, with their first lines' numbers. Only longer lines are cut."""
-    if isinstance(path, str) and "\n" in path:
+    if isinstance(path, str) and ("\n" in path or len(Path(path).name) > 255):
         raise ValueError(f"Expected the name of a file, not the text {path[:30]!r}. Save the text first.")
     size, line, seen = Path(path).stat().st_size, 1, 0
     limit = min(limit, max(ANY_GZIP_MAY_HOLD, 20 * size))
     with Path(path).open("rb") as raw:
         stream = gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # noqa: SIM115
-        with io.TextIOWrapper(stream, "utf-8-sig", "replace") as handle:
+        with io.TextIOWrapper(stream, "utf-8", "replace") as handle:
             while True:
                 try:
                     text = handle.read(CHUNK) + handle.readline(CHUNK)
@@ -53,7 +53,7 @@ def chunks(path: File, limit: int) -> Iterator[tuple[int, str]]:
                     raise BadFile(None, f"it holds over {limit / 1e6:,.0f} MB of text, the limit. Split it.")
                 if "\0" in text or "\ufffd" in text:
                     raise _not_text(line, text)
-                yield line, text
+                yield line, text.replace("\ufeff", "")  # each of several joined files may have this mark
                 line += text.count("\n")
 
 

@@ -39,10 +39,7 @@ class Matrix:
                 f"A {alphabet.name} matrix needs {alphabet.size} rows ({alphabet.letters}) and a column per "
                 f"position, but its shape is {array.shape}.{' Transpose it.' if transposed else ''}"
             )
-        self._keep(values=array, alphabet=alphabet, name=str(name))
-
-    def _keep(self, **fields: Any) -> None:
-        vars(self).update(fields)
+        vars(self).update(values=array, alphabet=alphabet, name=str(name))
 
     def _require(self, valid: Any, rule: str) -> None:
         if not valid.all():

@@ -3,28 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..alphabets import DNA, Alphabet, Background, Floats, frozen, normalised
+from ..alphabets import DNA, Alphabet, Background, Floats, Rng, normalised, text_of
 from ..drawing.logo import Logo
-from ..sites import Sites, count_letters, encode_sites, text_of
+from ..sites import Sites, count_letters, encode_sites
 from .base import Matrix
+from .checks import amounts, whole_number
 from .units import log_ratio, per_bit
 
-Rng: TypeAlias = "int | np.random.Generator | None"
-
+_MOST_SITES, _MOST_LETTERS = 10_000_000, 100_000_000  # in a sample
 _IUPAC = {"AG": "R", "CT": "Y", "CG": "S", "AT": "W", "GT": "K", "AC": "M"}
 _IUPAC |= {"CGT": "B", "AGT": "D", "ACT": "H", "ACG": "V"}
-
-
-def _per_column(given: ArrayLike, width: int, what: str) -> Floats:
-    values = np.asarray(given, dtype=float)
-    if values.shape not in ((), (width,)) or not 0 <= values.min() <= values.max() < np.inf:
-        raise ValueError(f"{what} must be one number of 0 or more, or {width} of them, not {given!r:.60}.")
-    return frozen(np.full(width, values))
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -49,8 +42,8 @@ class Counts(Matrix):
         self, values: Any, alphabet: Alphabet = DNA, name: str = "", *, occupancy: ArrayLike = 1
     ) -> None:
         super().__init__(values, alphabet, name)
-        self._require((self.values >= 0) & (self.values < np.inf), "finite and 0 or more")
-        self._keep(occupancy=_per_column(occupancy, self.width, "occupancy"))
+        self._require((self.values >= 0) & (self.values < 1e300), "finite and 0 or more")
+        vars(self).update(occupancy=amounts(occupancy, self.width, "occupancy"))
 
     @classmethod
     def from_sites(
@@ -58,7 +51,7 @@ class Counts(Matrix):
     ) -> Counts:
         """Count aligned sites, each as much as its weight. Gaps and ambiguous letters are not counted."""
         codes, alphabet = encode_sites(sites, alphabet)
-        each = _per_column(1 if weights is None else weights, len(codes), "weights")
+        each = amounts(1 if weights is None else weights, len(codes), "weights")
         counts = count_letters(codes, alphabet.size, each)
         if not counts.any():
             raise ValueError("Nothing to count: the sites hold only gaps and unknown letters, or weigh 0.")
@@ -122,11 +115,11 @@ class Probabilities(Matrix):
     ) -> None:
         super().__init__(values, alphabet, name)
         self._require((self.values >= 0) & (self.values <= 1 + 1e-6), "between 0 and 1")
-        self._keep(
+        vars(self).update(
             values=normalised(self.values, "probabilities"),
-            n_sites=None if n_sites is None else _per_column(n_sites, self.width, "n_sites"),
+            n_sites=None if n_sites is None else amounts(n_sites, self.width, "n_sites"),
             background=alphabet.background(background),
-            occupancy=_per_column(occupancy, self.width, "occupancy"),
+            occupancy=amounts(occupancy, self.width, "occupancy"),
         )
 
     def with_n_sites(self, n_sites: ArrayLike) -> Probabilities:
@@ -191,10 +184,9 @@ class Probabilities(Matrix):
 
     def sample(self, n: int, rng: Rng = None) -> list[str]:
         """`n` synthetic sites, each column drawn independently. `rng` is a seed or a Generator."""
-        if not isinstance(n, int | np.integer) or n < 0:
-            raise ValueError(f"The number of sites must be a whole number of 0 or more, not {n!r}.")
+        n = whole_number(n, "The number of sites", 0, min(_MOST_SITES, _MOST_LETTERS // self.width))
         generator = np.random.default_rng(rng)
-        columns = [generator.choice(self.alphabet.size, n, p=column) for column in self.values.T]
+        columns = [generator.choice(self.alphabet.size, n, p=p).astype(np.uint8) for p in self.values.T]
         text = self.alphabet.decode(np.transpose(columns))
         return [text[start : start + self.width] for start in range(0, len(text), self.width)]
 
@@ -231,19 +223,17 @@ class Scores(Matrix):
         self._require(self.values < np.inf, "numbers or minus infinity")
         if unit is not None:
             per_bit(unit)
-        self._keep(unit=unit, background=alphabet.background(background))
+        vars(self).update(unit=unit, background=alphabet.background(background))
 
     def terms(self, word: str) -> Floats:
         """What each letter of `word` adds to its score."""
-        word = text_of(word).strip()
+        word = text_of(word)
         codes = self.alphabet.encode(word, "the word")
         if len(codes) != self.width:
             raise ValueError(f"The word has {len(codes)} letters, but the matrix scores {self.width}.")
         if codes.max() == self.alphabet.size:
-            at = int(codes.argmax())
-            raise ValueError(
-                f"{word[at]!r} at position {at + 1} of the word has no score. Use {self.alphabet.letters}."
-            )
+            at, letters = int(codes.argmax()), self.alphabet.letters
+            raise ValueError(f"{word[at]!r} at position {at + 1} of the word has no score. Use {letters}.")
         return self.values[codes, np.arange(self.width)]
 
     def score(self, word: str) -> float:

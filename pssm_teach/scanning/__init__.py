@@ -115,9 +115,8 @@ def _checked(
 
 def _too_many(finding: str, max_hits: int) -> ValueError:
     return ValueError(
-        f"{finding}, which is over max_hits={max_hits:,}. Use a smaller p_value or a higher min_score, or scan "
-        "fewer matrices or sequences at a time. If you have 200 MB of memory to spare for each million hits, "
-        "raise max_hits."
+        f"{finding}, which is over max_hits={max_hits:,}. Use a smaller p_value, a higher min_score, or fewer "
+        "matrices or sequences at a time. To raise max_hits, allow 200 MB of memory for each million hits."
     )
 
 

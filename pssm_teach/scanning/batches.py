@@ -56,10 +56,11 @@ class Group:
     def require(self, alphabet: Alphabet) -> None:
         """Refuse nucleotides for a protein matrix, and the reverse. A few letters could be either."""
         sample = "".join(text[:300] for text in self.texts[:20]).upper()
+        has_amino_acid = bool(set(sample) & set("EFILPQ"))  # these are not even ambiguity codes of DNA
         if alphabet.is_nucleotide:
-            wrong = infer_alphabet([sample]) is PROTEIN and (len(sample) >= 30 or set(sample) & set("EFILPQ"))
+            wrong = infer_alphabet([sample]) is PROTEIN and (len(sample) >= 30 or has_amino_acid)
         else:
-            wrong = len(sample) >= 10 and sum(map(sample.count, "ACGTUN")) >= 0.9 * len(sample)
+            wrong = not has_amino_acid and sum(map(sample.count, "ACGTUN")) >= 0.9 * len(sample) >= 9
         if wrong:
             raise ValueError(
                 f"The matrix is for {alphabet.name}, but the sequences look like "

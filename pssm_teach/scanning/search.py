@@ -65,29 +65,29 @@ class Search:
         for start, keys in zip(starts, in_order(partial(self._candidates, batch), starts, self.threads)):
             waiting.append(keys)
             if start == starts[-1] or sum(map(len, waiting)) > MOST_WAITING:
-                yield from (self._score(batch, some) for some in self._by_matrix(waiting))
+                yield from self._hits(batch, waiting)
             if bar is not None:
                 bar.update(min(self.chunk, batch.stop - start))
 
     def _candidates(self, batch: Batch, start: int) -> Ints:
         """The keys of the windows that start in one chunk and pass the sieve."""
         stop, keys = min(start + self.chunk, batch.stop), [np.zeros(0, np.intp)]
-        if (
-            batch.codes[start] < self.sieve.size or batch.codes[start:stop].min() < self.sieve.size
-        ):  # not all N
+        if batch.codes[start:stop].min() < self.sieve.size:  # not all N
             for patterns, places in self.sieve(batch.codes[start - MARGIN : stop + self.widest + MARGIN]):
                 places += start - MARGIN
                 keys.append((self.keys[patterns] + 2 * places)[(places >= start) & (places < stop)])
         return np.concatenate(keys)
 
-    def _by_matrix(self, waiting: list[Ints]) -> Iterator[Ints]:
-        """Empty `waiting` into sorted handfuls of keys, each of one matrix."""
+    def _hits(self, batch: Batch, waiting: list[Ints]) -> Iterator[Hits]:
+        """Empty `waiting`, and score its keys a matrix at a time."""
         keys = np.concatenate(waiting)
         waiting.clear()
         keys.sort()
         bounds = keys.searchsorted(np.arange(len(self.chances) + 1) << 32).tolist()
-        for first, last in pairwise(bounds):
-            yield from (keys[at : min(at + AT_ONCE, last)] for at in range(first, last, AT_ONCE))
+        for chance, (first, last) in zip(self.chances, pairwise(bounds)):
+            for at in range(first, last, AT_ONCE):
+                yield self._score(batch, keys[at : min(at + AT_ONCE, last)])
+            chance.forget(beyond=MOST_REMEMBERED // len(self.chances))
 
     def _score(self, batch: Batch, keys: Ints) -> Hits:
         """The hits among some candidates of one matrix."""
@@ -108,12 +108,8 @@ class Search:
         is_new[1:] = (ranked[:, 1:] != ranked[:, :-1]).any(axis=0)
         word[order] = is_new.cumsum() - 1
         distinct = kept[order[is_new]]
-        scores = terms.T[distinct].sum(
-            axis=1
-        )  # added in the order of Scores.score, to agree to the last digit
+        scores = terms.T[distinct].sum(axis=1)  # added as in Scores.score, to agree to the last digit
         letters = np.array(list(chance.scores.alphabet.letters)).take(codes.T[distinct])
         sites = letters.view(f"U{len(columns)}").ravel().astype(object)
         names, starts = batch.group.locate(places[kept] + batch.offset)
-        p_values = chance.p_value(scores)
-        chance.forget(beyond=MOST_REMEMBERED // len(self.chances))
-        return Hits(matrix, names, starts, strands[kept], word, scores, p_values, sites)
+        return Hits(matrix, names, starts, strands[kept], word, scores, chance.p_value(scores), sites)
