@@ -11,6 +11,16 @@ from jupyter_lab import CUT_OFF, cells, command, go_to_cell, jupyter_lab, open_n
 from pssm_teach.lessons import NOTEBOOKS
 
 
+def states(page):
+    """The slide as it opens, and with each slider at either end."""
+    yield "", page.evaluate(CUT_OFF)
+    for key in ("Home", "End"):
+        for number, handle in enumerate(page.locator(".jp-deck-mod-onscreen .noUi-handle:visible").all(), 1):
+            handle.press(key)
+            page.wait_for_timeout(500)
+            yield f", slider {number} at {key}", page.evaluate(CUT_OFF)
+
+
 def misfits(page, name):
     open_notebook(page, name)
     command(page, "notebook:run-all-cells")
@@ -20,8 +30,9 @@ def misfits(page, name):
         if cell["metadata"].get("slideshow", {}).get("slide_type") == "slide":
             go_to_cell(page, index)
             page.wait_for_timeout(300)  # for formulas and widgets to be laid out
-            if problem := page.evaluate(CUT_OFF):
-                yield f"{name}, {cell['source'].splitlines()[0]!r}: {problem}"
+            for state, problem in states(page):
+                if problem:
+                    yield f"{name}, {cell['source'].splitlines()[0]!r}{state}: {problem}"
     command(page, "deck:stop")
 
 

@@ -45,6 +45,9 @@ def refresh(path):
     NotebookClient(notebook, kernel_name="python3", **options).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
+        # Slide mode takes a key press for every cell, so each press should reveal something.
+        if cell.metadata.get("slideshow", {}).get("slide_type") not in ("slide", "skip"):
+            cell.metadata["slideshow"] = {"slide_type": "fragment"}
         for output in cell.get("outputs", []):
             # A stored widget has no kernel behind it; without this, Lab would show an error, not the picture.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)

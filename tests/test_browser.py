@@ -39,6 +39,16 @@ def present(page, explorer):
     expect(explorer).to_contain_text("(0 + 4 × 0.1915) / (47 + 4)")
     expect(explorer).to_be_in_viewport(ratio=0.99)  # the arrow key moved the slider, not the slide
 
+    page.locator(".jp-Cell.jp-mod-active").focus()
+    slide = page.locator(".jp-Cell.jp-deck-mod-onscreen").first
+    for key, text in [
+        ("ArrowLeft", "Predict first"),
+        ("ArrowRight", "The arithmetic"),
+        ("PageDown", "What you saw"),
+    ]:
+        page.keyboard.press(key)
+        expect(slide).to_contain_text(text)
+
 
 @pytest.mark.usefixtures("chromium")
 def test_a_lesson_runs_and_its_explorer_answers_as_a_notebook_and_as_slides(tmp_path):

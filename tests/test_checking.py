@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+import pssm_teach as pt
 from pssm_teach.exercises import check
 
 
@@ -42,6 +43,12 @@ def test_an_unknown_mistake_shows_one_small_input():
         ("4.1", lambda n, m, b: n[4], "stops with `IndexError"),
         ("4.1", [0.5, 0.25], "no brackets"),
         ("3.1", "-0.37", "quotation marks"),
+        ("3.1", 0.37, "Check the sign"),
+        ("3.1", -0.4, "Give more digits"),
+        ("3.3", pt.datasets.abre(), "<matrix with consensus ACACGTGTC>`. Give just one number"),
+        ("4.2", [0.6, ...], "remaining"),
+        ("4.2", ["0.6", "0.1"], "quotation marks"),
+        ("4.1", lambda n, m, b: np.round((n + b * np.array(m)) / (sum(n) + b), 2), "Right, but rounded"),
         ("3.1", float("nan"), "You gave `nan`"),
         ("3.4", "e", 'Give one of `"a"`'),
     ],

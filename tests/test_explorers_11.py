@@ -62,7 +62,7 @@ def test_the_example_shows_what_the_lesson_says(bench):
     bench.set(step="4 Scan")
     assert "30 hits of motif . Chance would give 0.3 in 3,024 tests" in shown(bench)
     assert re.search(r"site tnaa 71 \+ .* deop2 .* tnaa 71 - ", shown(bench))
-    bench.set(background="Sequences'")
+    bench.set(background="From sequences")
     assert int(shown(bench).split()[0]) < 30
     bench.set(step="5 Discover")
     bench.search_button.click()
@@ -111,7 +111,7 @@ def test_probabilities_ask_for_n_and_scores_are_used_as_they_stand(bench):
     assert "seq1 3 + 8.0" in shown(bench)
 
 
-@pytest.mark.parametrize("background", ["Motif's", "Sequences'"])
+@pytest.mark.parametrize("background", ["From motif", "From sequences"])
 def test_proteins_take_the_same_path(bench, background):
     paste(bench, "motif", "\n".join(pt.datasets.known_sites("helix_turn_helix")["site"]))
     paste(bench, "sequences", ">p\nMMSQKETGDILGISQMHVSRMM")
@@ -134,7 +134,7 @@ def test_bad_text_gets_a_sentence_beside_its_box(bench, name, step):
 
 def test_the_error_comes_from_the_reader_that_fits(bench):
     paste(bench, "motif", "ACGT\nACG")
-    assert "line 2: seq2 has 3 columns" in complaints(bench)["motif"]
+    assert re.search("line 2: seq2 has 3 columns.* Sites must be equally long", complaints(bench)["motif"])
     upload(bench, "motif", "cut.jaspar", b">x\nA [1 2]\nC [1]")
     assert complaints(bench)["motif"].startswith("cut.jaspar, line 3: 'C [1]'")
     bench.set(step="3 Sequences")

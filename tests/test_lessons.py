@@ -67,7 +67,7 @@ def test_it_is_set_up_as_slides(path):
     assert notebook.metadata == METADATA
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in notebook.cells]
     assert kinds[0] == "slide"
-    assert set(kinds) <= {"slide", "skip", None}  # jupyterlab-deck hides a cell of type "-"
+    assert set(kinds) <= {"slide", "fragment", "skip"}
 
 
 @every_notebook

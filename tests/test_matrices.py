@@ -142,6 +142,11 @@ def test_every_site_counts_once_however_it_is_named_or_split(monkeypatch):
     assert pt.Counts.from_sites(["GAGKT", "GSGKT"], pt.DNA).n_sites.tolist() == [2, 1, 2, 0, 2]
 
 
+def test_a_skipped_stage_is_named():
+    with pytest.raises(AttributeError, match=r"Counts have no 'log_odds'.*counts.probabilities\(\)"):
+        ABRE.log_odds()
+
+
 def test_biopython_gets_bits():
     half_bits = ABRE.probabilities().log_odds(unit="half-bits")
     assert half_bits.to_biopython().calculate("GCACGTGGC") == pytest.approx(22.93 / 2, abs=0.01)

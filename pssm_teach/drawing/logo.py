@@ -84,7 +84,7 @@ class Logo:
         """The logo as inline SVG. Give logos the same `top`, in bits, to compare them."""
         width = self.heights.shape[1]
         size = size or (min(70 + 36 * width, max(840, 70 + 12 * width)), 170)
-        every = next((n for n in (1, 2, 5, 10) if n * (size[0] - 60) / width >= 9 * len(str(width)) + 4), 50)
+        every = next((n for n in (1, 2, 5, 10) if n * (size[0] - 60) / width >= 9 * len(str(width)) + 8), 50)
         chart = Chart(
             repr(self),
             (0.5, width + 0.5),

@@ -6,6 +6,7 @@ import copy
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from typing import Any, Literal
 
@@ -71,7 +72,16 @@ def _blank(value: Any) -> bool:
     return value is ...
 
 
+def _each(change: Callable[[Any], Any], value: Any) -> Any:
+    """`value` with every number in it changed."""
+    if isinstance(value, list):
+        return [_each(change, item) for item in value]
+    return change(value) if isinstance(value, int | float) and np.isfinite(value) else value
+
+
 def _show(value: Any) -> str:
+    if isinstance(value, Matrix):
+        return f"<matrix with consensus {value.consensus}>"
     text = re.sub(r"-?\d+\.\d{6,}(e-?\d+)?", lambda long: f"{float(long[0]):.6g}", repr(_plain(value)))
     text = text.replace("Ellipsis", "...")
     return text if len(text) <= 240 else text[:240] + " …"
@@ -100,9 +110,27 @@ class Value:
         for message, wrong in self.mistakes.items():
             if _same(given, _plain(wrong), self.tolerance):
                 return Verdict("wrong", message)
-        if isinstance(given, str) and not isinstance(self.right, str):
-            return Verdict("wrong", f"You gave the text `{_show(given)}`. Leave out the quotation marks.")
-        return Verdict("wrong", f"You gave `{_show(given)}`. {self.nudge}")
+        return Verdict("wrong", f"You gave `{_show(answer)}`. {self._slip(answer) or self.nudge}")
+
+    def _slip(self, answer: Any) -> str:
+        """What to say of a slip that could happen in any exercise, if this is one."""
+        given, right = _plain(answer), _plain(self.right)
+        parts, wanted = (value if isinstance(value, list) else [value] for value in (given, right))
+        if isinstance(wanted[0], str):
+            return ""
+        if any(part is ... for part in parts):
+            return "Replace the remaining `...` too."
+        if any(isinstance(part, str) for part in parts):
+            return "Leave out the quotation marks."
+        if isinstance(right, float) and isinstance(given, list):
+            return "Give just one number."
+        if _same(_each(lambda x: -x, given), right, self.tolerance):
+            return "Check the sign."
+        if isinstance(right, float) and _same(
+            given, right, min(0.2 * abs(right), 10 * self.tolerance + 0.02 * abs(right))
+        ):
+            return "That is close. Give more digits, and do not round along the way."
+        return ""
 
 
 def choice(right: str, why: str, **wrong: str) -> Value:
@@ -155,6 +183,10 @@ class Function:
         for message, mistake in self.mistakes.items():
             if _same(given, self._results(mistake), self.tolerance):
                 return Verdict("wrong", message)
+        if any(given == _each(partial(round, ndigits=digits), expected) for digits in range(6)):
+            return Verdict(
+                "wrong", "Right, but rounded. Return the full number, and round only when you print."
+            )
         case, result, wanted = failed[0]
         call = f"{getattr(answer, '__name__', 'function')}({', '.join(map(_show, case))})"
         outcome = (

@@ -6,7 +6,7 @@ EXERCISES: dict[str, Value | Function] = {
     "0.1": Value(
         40 - 9 + 1,
         {
-            "You missed the last window. Nine letters hold one window, not none.": 40 - 9,
+            "You missed one. A sequence of 9 letters has 1 window, but 9 − 9 is 0. So add 1.": 40 - 9,
             "Windows may overlap: a new one starts at every letter that has eight more after it.": 40 // 9,
             "A window that starts too near the end runs off it. Leave those out.": 40,
         },
@@ -31,7 +31,7 @@ EXERCISES: dict[str, Value | Function] = {
     "0.3": choice(
         "b",
         "A score measures resemblance. Whether a protein binds there in a living cell takes an experiment.",
-        a="The score was computed from nine letters alone. Could it know what happens in a cell?",
+        a="The score was computed from nine letters alone. Could it know what happens in a living plant?",
         c="The score compares the window with known ABREs, not with the rest of the sequence.",
     ),
 }

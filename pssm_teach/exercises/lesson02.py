@@ -35,6 +35,9 @@ EXERCISES: dict[str, Value | Function] = {
             "Right, except at a count of 0. Replace the first `...` too: that score is `-math.inf`.": (
                 lambda n, total, q: _cell_score(n, total, q) if n else ...
             ),
+            "Right, except at a count of 0. That score is minus infinity: `-math.inf`.": (
+                lambda n, total, q: _cell_score(n, total, q) if n else math.inf
+            ),
             "That is in bits. Half-bits are 2 × log2.": lambda *case: _cell_score(*case) / 2,
             "You halved the bits. A half-bit is the smaller unit, so there are twice as many.": (
                 lambda *case: _cell_score(*case) / 4
@@ -42,7 +45,7 @@ EXERCISES: dict[str, Value | Function] = {
             "You took the natural logarithm. Use `math.log2`, not `math.log`.": (
                 lambda *case: _cell_score(*case) * math.log(2)
             ),
-            "You compared the count with q. Divide it by the total first.": (
+            "You compared the count with q. Divide it by `n_sites` first.": (
                 lambda n, total, q: _cell_score(n, 1, q)
             ),
             "You left out the background. Divide f by q.": lambda n, total, q: _cell_score(n, total, 1),

@@ -80,6 +80,12 @@ EXERCISES: dict[str, Value | Function] = {
             "You left out the background of b. The score compares g with q[b].": (
                 lambda n, joint, b: _averaged_score(n, joint, b) + 2 * np.log2(_background(joint, b))
             ),
+            "Right while every q is 0.25. But q[b] is the total of row b too: `sum(joint[b])`.": (
+                lambda n, joint, b: _averaged_score(n, joint, b) + 2 * np.log2(_background(joint, b) / 0.25)
+            ),
+            "That is the averaged probability g. Turn it into a score.": (
+                lambda n, joint, b: _background(joint, b) * 2 ** (_averaged_score(n, joint, b) / 2)
+            ),
             _LOGS_FIRST: _mean_of_scores,
         },
         why="For position 8 and the letter A, your function gives the −0.77 of the averaged matrix.",

@@ -37,7 +37,7 @@ EXERCISES: dict[str, Value | Function] = {
             "You gave every letter all B pseudocounts. B is for the whole column; a letter gets B × m of them.": (
                 lambda n, m, total: np.add(n, total) / (sum(n) + 4 * total)
             ),
-            "You shared the pseudocounts out equally. Share them as `mean` says.": (
+            "You shared the pseudocounts out equally. Share them as `prior` says.": (
                 lambda n, m, total: _smooth(n, _UNIFORM, total)
             ),
             "Your denominator is N + 4B. B is already the total for all four letters.": (
@@ -46,17 +46,23 @@ EXERCISES: dict[str, Value | Function] = {
             "Those are the new counts. Divide them by their total.": (
                 lambda n, m, total: np.add(n, np.multiply(m, total))
             ),
+            "Put brackets round the whole top of the fraction: `(n + B * m)`.": (
+                lambda n, m, total: np.add(n, np.multiply(m, total) / (sum(n) + total))
+            ),
+            "You returned only the first letter. Is your `return` inside the loop?": (
+                lambda *case: _smooth(*case)[:1]
+            ),
             "You added m itself. Multiply it by the strength B first.": (
                 lambda n, m, total: np.add(n, m) / (sum(n) + total)
             ),
         },
-        why="Every pseudocount method in this lesson is this function with another `mean`.",
+        why="Every pseudocount method in this lesson is this function with another `prior`.",
     ),
     "4.2": Value(
         [0.6, 0.1],
         {
             "The two are swapped. With B = 0 the prior has no say at all.": [0.1, 0.6],
-            "The first is right. A huge B gives the prior's mean, which here is not uniform.": [0.6, 0.25],
+            "The first is right. A huge B gives the prior, which here is not uniform.": [0.6, 0.25],
             "The first is right. B grows above the line too: divide top and bottom by B.": [0.6, 0],
             "The second is right. With B = 0 you still divide the count by N.": [6, 0.1],
         },

@@ -31,8 +31,7 @@ def _chance_hits(words: int, width: int, length: int) -> float:
 
 def _lexa_exercise() -> Value:
     scores = background_pseudocounts(Counts.from_sites(datasets.lexa_sites())).log_odds()
-    known, loose = datasets.known_sites("ecoli_lexa"), scan(scores, datasets.ecoli_genome())
-    hits = loose[loose["p_value"] <= 1e-7]
+    known, hits = datasets.known_sites("ecoli_lexa"), scan(scores, datasets.ecoli_genome(), p_value=1e-7)
     places, found = hits["start"].nunique(), known[known["start"].isin(hits["start"])]
     sites = found["name"].nunique()
     return Value(
@@ -49,10 +48,6 @@ def _lexa_exercise() -> Value:
             "You counted rows in both tables. Count the distinct starts and the distinct names.": [
                 len(hits),
                 len(found),
-            ],
-            "That is at the default limit of 1e-4. Pass `p_value=1e-7`.": [
-                loose["start"].nunique(),
-                known["name"].nunique(),
             ],
             "Give the places first, then the known sites.": [sites, places],
         },
@@ -106,6 +101,9 @@ EXERCISES: dict[str, Value | Function] = {
             ),
             "You missed the last window. There are `length - width + 1` on a strand.": (
                 lambda words, width, length: _chance_hits(words, width, length - 1)
+            ),
+            "In Python a power is `**`, not `^`.": (
+                lambda words, width, length: _chance_hits(words, width, length) * 4**width / (4 ^ width)
             ),
             "There are 4 to the power `width` words, not `width` to the power 4.": (
                 lambda words, width, length: _chance_hits(words, width, length) * 4**width / width**4

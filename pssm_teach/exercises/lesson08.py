@@ -36,7 +36,14 @@ _LAST = "You missed the last window. There are `len(sequence) - matrix.width + 1
 EXERCISES: dict[str, Value | Function] = {
     "8.1": Function(
         lambda sequence, matrix: _scores(sequence, matrix).argmax(),
-        [("CGATC", _GAT), ("GCGAT", _GAT), ("TAGCC", _TA), ("CCATTGTCAG", _TGAC), ("AAAACTTAC", _TGAC)],
+        [
+            ("CGATC", _GAT),
+            ("GCGAT", _GAT),
+            ("TAGCC", _TA),
+            ("CCATTGTCAG", _TGAC),
+            ("AAAACTTAC", _TGAC),
+            ("CCCCTC", _GAT),
+        ],
         {
             _LAST: lambda sequence, matrix: _scores(sequence, matrix)[:-1].argmax(),
             "You counted from 1. In code, the first window starts at 0.": (
@@ -44,6 +51,9 @@ EXERCISES: dict[str, Value | Function] = {
             ),
             "That is the best score. Return where its window starts.": (
                 lambda sequence, matrix: _scores(sequence, matrix).max()
+            ),
+            "The best score may be negative. Start your search from `-math.inf`, not from 0.": (
+                lambda sequence, matrix: np.maximum(_scores(sequence, matrix), 0).argmax()
             ),
             "That is the worst window. A higher score is a better match.": (
                 lambda sequence, matrix: _scores(sequence, matrix).argmin()

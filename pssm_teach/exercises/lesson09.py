@@ -79,6 +79,9 @@ EXERCISES: dict[str, Value | Function] = {
             "The total must hold the added 1s too: one for each of the 16 pairs.": (
                 lambda sites, a, b: _miscounted(sites, a, b, total=0)
             ),
+            "All 16 counts gain 1, so the total gains 16, not 1.": (
+                lambda sites, a, b: _miscounted(sites, a, b, total=1)
+            ),
             "You divided by one background probability. A pair has two: 0.25 × 0.25.": lambda *case: (
                 _s(*case) - 4
             ),

@@ -41,6 +41,13 @@ class Matrix:
             )
         vars(self).update(values=array, alphabet=alphabet, name=str(name))
 
+    if not TYPE_CHECKING:  # or type checkers would allow any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            stages = ". The stages are counts.probabilities(), then .log_odds(), then .score(word)."
+            hint = stages if name in ("log_odds", "information", "sample", "score") else ""
+            raise AttributeError(f"{type(self).__name__} have no {name!r}{hint}", name=name, obj=self)
+
     def _require(self, valid: Any, rule: str) -> None:
         if not valid.all():
             row, column = np.argwhere(~valid)[0]

@@ -24,7 +24,7 @@ def averaging_explorer() -> Explorer:
         cell = row, column = DNA.letters.index(letter), position - 1
         g = averaged.values[cell]
         terms = [
-            [a, f"{round(n, 2):g}/{n_sites}", f"{f:.4f}", "×", f"{c:.4f}", "=", f"{f * c:.4f}"]
+            [a, f"{round(n, 2):g}/{n_sites}", f"{f:.4f}", f"×&nbsp;{c:.4f}", f"=&nbsp;{f * c:.4f}"]
             for a, n, f, c in zip(
                 DNA.letters, counts.values[:, column], raw.values[:, column], model.conditional[:, row]
             )
@@ -32,8 +32,8 @@ def averaging_explorer() -> Explorer:
         arithmetic = panel(
             f"The arithmetic for {letter} at position {position}",
             grid(
-                ["seen", "n/N", "f", "", f"becomes&nbsp;{letter}", "", "term"],
-                [*terms, [*[""] * 4, "sum&nbsp;g", "=", f"<b>{g:.4f}</b>"]],
+                ["seen", "n/N", "f", f"becomes&nbsp;{letter}", "term"],
+                [*terms, ["", "", "", "sum&nbsp;g", f"=&nbsp;<b>{g:.4f}</b>"]],
             ),
             f"score = 2 log₂({g:.4f} / 0.25) = <b>{number(after.values[cell])}</b>",
             "N only enters through f = n / N, so it cancels.",
@@ -43,13 +43,13 @@ def averaging_explorer() -> Explorer:
             score_table("Raw", before, cell),
             score_table("Averaged", after, cell),
             "Scores are in half-bits. Click a cell to see its arithmetic.",
-            width=31,
+            width=31.5,
         )
         logos = "".join(
-            panel(f"{title}: {p.information().sum():.2f} bits", p.logo().svg((172, 140)))
+            panel(f"{title}: {p.information().sum():.2f} bits", p.logo().svg((168, 140)))
             for title, p in [("Raw", raw), ("Averaged", averaged)]
         )
-        return tables + panel("", arithmetic, logos, width=27)
+        return tables + panel("", arithmetic, logos, width=26.5)
 
     return Explorer(
         "Averaging",

@@ -93,6 +93,6 @@ class Explorer:
             for control in self.controls.values()
             if hasattr(control, "options") and control.layout.display != "none"
         )
-        note = f"<p><b>A still picture: run this cell to get the controls.</b> <i>{escape(settings)}</i></p>"
+        note = f"<p><b>A still picture. Run the cells down to here for the controls.</b> <i>{escape(settings)}</i></p>"
         still = f'{note}<div style="font-family:Arial,sans-serif">{as_images(self.picture.value)}</div>'
         return self.widget._repr_mimebundle_(**options) | {"text/html": still, "text/plain": repr(self)}

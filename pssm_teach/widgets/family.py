@@ -66,8 +66,13 @@ def family_explorer() -> Explorer:
         )
         chart.line([-0.05, 1.75], 0, GREY, dashed=True)
         for k, (name, colour) in enumerate(reversed(_WEIGHTINGS.items())):
-            chart.line(np.log10(_COPIES), [fits[method, name, n][2] for n in _COPIES], colour)
-            chart.line([0.05, 0.2], -1.2 - 0.25 * k, colour)
+            chart.line(
+                np.log10(_COPIES),
+                [fits[method, name, n][2] for n in _COPIES],
+                colour,
+                dashed=name != weighting,
+            )
+            chart.line([0.05, 0.2], -1.2 - 0.25 * k, colour, dashed=name != weighting)
             chart.text(0.25, -1.2 - 0.25 * k, f"weights: {name}", rise=-5)
         chart.dots(np.log10(copies), score, _WEIGHTINGS[weighting], radius=6)
         return panel(
@@ -84,5 +89,5 @@ def family_explorer() -> Explorer:
         view,
         copies=slider("Copies", _COPIES, 1),
         weighting=buttons("Weights", list(_WEIGHTINGS), "none"),
-        method=menu("Method", {name: name for name in _METHODS}, "Position-based"),
+        method=menu("Method", list(_METHODS), "Position-based"),
     )

@@ -37,7 +37,7 @@ def repeat_map_explorer() -> Explorer:
             f"<b>{len(sites)} sites, total {found.total_score:.1f} nats, weakest {sites['score'].min():.1f}.</b> "
             f"They come within 6 residues of {matched_sites(sites, published, 6)} of Lawrence's {len(published)}."
         )
-        return lines(summary, "Ours are above each line; Lawrence's, paler, are below.", chart.svg(), logos)
+        return lines(summary, "Ours are above each line; Lawrence's, thinner, are below.", chart.svg(), logos)
 
     return Explorer(
         "Repeats",

@@ -76,7 +76,7 @@ class Workbench(Explorer):
             "n_sites": menu("The file gives no number of sites. Assume", [5, 10, 20, 50, 100, 1000], 20),
             "sequences": Source("FASTA, GenBank or one sequence a line", sequences),
             "p_value": menu("p ≤", {f"1e-{k}": float(f"1e-{k}") for k in range(2, 11)}, 1e-4),
-            "background": buttons("Background", ["Motif's", "Sequences'"], "Motif's"),
+            "background": buttons("Background", ["From motif", "From sequences"], "From motif"),
             "width": slider("Width", range(4, 41), 22),
             "per_sequence": menu("Sites per sequence", list(_PER_SEQUENCE), "One"),
             "strands": buttons("Strands", {"Both": "both", "Given": "+"}, "both"),
@@ -226,7 +226,7 @@ class Workbench(Explorer):
                 "step",
                 f"The motif of step 1 is {smooth.alphabet}, but the sequences of step 3 are {alphabet}.",
             )
-        if self.values["background"] == "Sequences'":
+        if self.values["background"] == "From sequences":
             with self._blaming("sequences"):
                 background = estimate_background(sequences, smooth.alphabet, strands=strands, per_letter=1)
         scores = smooth if isinstance(smooth, Scores) else smooth.log_odds(background)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from base64 import b64decode
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from ...matrices import Counts, Matrix
 MAX_BYTES = 5_000_000
 """In base64 this still fits in one of Jupyter's websocket messages, which may hold 10 MiB."""
 MAX_LETTERS = 20_000_000
+_UNALIGNED = "Sites must be equally long. Unaligned sequences go in step 3."
 LONG_PASTE = 100_000
 """A longer paste is taken as a file, because a text box sends all its text again at every keystroke."""
 
@@ -121,7 +123,10 @@ def _read(given: Given, reader: Callable[[Path], Any], name: str) -> Any:
             return reader(path)
         except ValueError as error:
             where = label[:80] if str(error).startswith(name) else ""
-            raise ValueError(where + str(error).removeprefix(name)) from None
+            cause = re.sub(
+                r"The file is truncated or not aligned.*", _UNALIGNED, str(error).removeprefix(name)
+            )
+            raise ValueError(where + cause) from None
 
 
 def _motifs_or_sites(path: Path) -> list[Matrix]:
