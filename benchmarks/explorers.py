@@ -14,9 +14,9 @@ import nbformat
 import pssm_teach
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from jupyter_lab import command, go_to_cell, jupyter_lab, open_notebook  # noqa: E402
+from jupyter_lab import command, jupyter_lab, open_notebook  # noqa: E402
 
-PRESSES = 24
+PRESSES = 42
 
 # The averaging explorer's view, made the usual way. It borrows our tables, so only the logos and the
 # way of redrawing differ.
@@ -65,35 +65,33 @@ def explorer_cells():
             yield name, f"from pssm_teach.widgets.{path.stem} import {name}\n{name}()"
 
 
-def slider_times(page, index, image):
-    """The median milliseconds of each visible slider in a cell."""
-    go_to_cell(page, index)
-    page.wait_for_timeout(500)
+def slider_times(page, folder, source, image):
+    """The median milliseconds of each visible slider, with `source` alone in a notebook as in a lesson."""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, Path(folder, "timed.ipynb"))
+    open_notebook(page, "timed.ipynb")
+    command(page, "notebook:run-all-cells")
+    page.wait_for_timeout(3000)
     medians = []
-    for handle in page.locator(".jp-Cell.jp-mod-active .noUi-handle:visible").element_handles():
-        at_top = float(handle.get_attribute("aria-valuenow")) == float(handle.get_attribute("aria-valuemax"))
-        keys, times = ["ArrowRight", "ArrowLeft"][:: -1 if at_top else 1], []
-        for press in range(PRESSES):
-            times.append(page.evaluate(PRESS, [handle, keys[press % 2], image]))
-            if times[0] is None:  # this slider changes nothing in the first state
+    for handle in page.locator(".noUi-handle:visible").element_handles():
+        # One step may change nothing; then go from end to end.
+        for keys in (["ArrowRight", "ArrowLeft"], ["End", "Home"]):
+            times = []
+            while len(times) < PRESSES and None not in times:
+                times.append(page.evaluate(PRESS, [handle, keys[len(times) % 2], image]))
+                page.wait_for_timeout(60 + len(times))  # varied, so as not to lock on to the frame rate
+            if None not in times:
+                medians.append(median(times[2:]))
                 break
-            page.wait_for_timeout(40 + 3 * press)  # a varying pause, so as not to lock on to the frame rate
-        else:
-            medians.append(median(times[2:]))
     return medians
 
 
 def main():
     peers = {f"interact + logomaker, {n} logo(s)": PEER.replace("LOGOS", str(n)) for n in (2, 1)}
     sources = peers | dict(explorer_cells())
-    with tempfile.TemporaryDirectory() as folder:
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources.values())))
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, Path(folder, "timed.ipynb"))
-        with jupyter_lab(folder) as page:
-            open_notebook(page, "timed.ipynb")
-            command(page, "notebook:run-all-cells")
-            times = {name: slider_times(page, n, name in peers) for n, name in enumerate(sources)}
+    with tempfile.TemporaryDirectory() as folder, jupyter_lab(folder) as page:
+        times = {name: slider_times(page, folder, source, name in peers) for name, source in sources.items()}
     print(f"Median ms from key press to paint over {PRESSES - 2} presses, for each slider")
     for name, medians in times.items():
         print(f"{name:36}", *(f"{value:5.0f}" for value in medians) if medians else ["no slider"])

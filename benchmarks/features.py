@@ -24,6 +24,9 @@ from matplotlib.figure import Figure
 
 import pssm_teach as pt
 from pssm_teach import discovery
+from pssm_teach.widgets.alignment import alignment_explorer
+from pssm_teach.widgets.workbench import workbench_explorer
+from pssm_teach.widgets.workbench.inputs import Given
 
 FOLDER = tempfile.TemporaryDirectory()
 RNG = np.random.default_rng(7)
@@ -118,6 +121,21 @@ def searching(**options):
 
 protein = partial(counts, alphabet=pt.PROTEIN)
 one, some, promoters = scores(), library(100, scores), texts(20, 500)
+
+
+def in_workbench(step, control):
+    """From pasted text to the step's picture, in a fresh workbench so that nothing is remembered."""
+
+    def call(lines):
+        bench = workbench_explorer()
+        bench.set(step=step, **{control: Given("\n".join(lines))})
+        if step == "5 Discover":
+            bench.search()
+        assert not any(message.value for message in bench.messages.values())
+
+    return call
+
+
 FEATURES = [  # name, usual size and its unit, the input for a size, the call
     ("from_sites", 2000, "sites", lambda n: texts(n, 15), pt.Counts.from_sites),
     ("from_sites, long", 300, "columns", lambda n: texts(500, n, pt.PROTEIN), pt.Counts.from_sites),
@@ -165,6 +183,10 @@ FEATURES = [  # name, usual size and its unit, the input for a size, the call
     ("em", 30, "sequences", start, discovery.em),
     ("gibbs", 30, "sequences", start, partial(discovery.gibbs, rng=1)),
     ("rank_seeds (all pairs)", 30, "sequences", lambda n: start(n).windows, discovery.rank_seeds),
+    ("alignment explorer", 50, "sites", lambda n: "\n".join(texts(n, 9)), alignment_explorer().view),
+    ("workbench, smooth", 500, "sites", lambda n: texts(n, 22), in_workbench("2 Smooth", "motif")),
+    ("workbench, scan", 500, "sequences", lambda n: texts(n, 500), in_workbench("4 Scan", "sequences")),
+    ("workbench, discover", 25, "sequences", lambda n: texts(n, 100), in_workbench("5 Discover", "sequences")),
 ]  # fmt: skip
 
 

@@ -185,6 +185,7 @@ def test_protein_transfac_in_another_order(read):
         ("f_a,f_t,f_g,f_c\n" + COLUMNS, "line 1: .*order ATGC"),
         ("pA pT pG pC\n" + COLUMNS, "line 1: .*order ATGC"),
         ("Adenine,Thymine,Guanine,Cytosine\n" + COLUMNS, "line 1: .*order ATGC"),
+        ("# ATGC\n" + COLUMNS, "line 1: .*order ATGC"),
         ("# order: ATGC\n" + COLUMNS, "line 1: .*order ATGC"),
         ("  T G A C\nA 0 1 8 0\nC 1 0 0 9\nG 0 8 1 0\nT 8 0 0 0\n", "line 1: both rows and columns"),
         (("1 " + "0 " * 19 + "\n") * 4, "line 1: .*label the rows or columns"),

@@ -46,12 +46,12 @@ def _outline(letter: str) -> Outline:
 
 @cache
 def _svg_outline(letter: str) -> str:
+    """The outline as SVG path data, 100 units square."""
     commands = {1: "M", 2: "L", 3: "Q", 4: "C"}
-    path = "".join(
-        commands[int(code)] + " ".join(f"{value:.2f}" for value in points) if code in commands else "Z"
+    return "".join(
+        commands[int(code)] + " ".join(f"{100 * value:.0f}" for value in points) if code in commands else "Z"
         for points, code in _outline(letter).iter_segments(simplify=False)
     )
-    return f'<path id="pssm-{letter}" d="{path}"/>'
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,13 +98,15 @@ class Logo:
             positions, bottoms, heights = np.array(numbers)
             lefts, rights = chart.x(positions - _HALF_WIDTH), chart.x(positions + _HALF_WIDTH)
             floors, ceilings = chart.y(bottoms), chart.y(bottoms + heights)
-            shapes = np.column_stack([rights - lefts, ceilings - floors, lefts, floors]).tolist()
-            chart.parts.append(f"<defs>{''.join(map(_svg_outline, sorted(set(names))))}</defs>")
+            shapes = np.column_stack(
+                [(rights - lefts) / 100, (ceilings - floors) / 100, lefts, floors]
+            ).tolist()
+            # Each letter repeats its outline, since browsers draw that much faster than <use> references.
             chart.parts += [
-                f'<use href="#pssm-{name}" fill="{colour}" '
-                f'transform="matrix({wide:.1f} 0 0 {tall:.1f} {left} {floor})"/>'
+                f'<path fill="{colour}" transform="matrix({wide:.3f} 0 0 {tall:.3f} {left} {floor})" '
+                f'd="{_svg_outline(name)}"/>'
                 for name, colour, (wide, tall, left, floor) in zip(names, colours, shapes)
-                if tall < -0.25
+                if tall < -0.0025
             ]
         return chart.svg()
 

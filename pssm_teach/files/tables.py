@@ -21,7 +21,7 @@ _TAG = re.compile(r"\s*(//|XX\s*$|(?!PO)[A-Z]{2}[ \t])")  # a TRANSFAC line othe
 _FILLED = re.compile(r"[\w∞]")
 # A base as a heading may name it: "A", "freq_A", "pA", "f_a" or "Adenine", or within "order: ATGC".
 _BASE = re.compile(r"(?<![A-Z])[ACGT](?![A-Za-z])|(?<=[_.(])[acgt]\b|(?i:\b(?:aden|cyto|guan|thym))")
-_ORDER = re.compile(r"(?i)(?:order|alphabet|rows|columns)\W+([ACGT]{4})\b")
+_ORDER = re.compile(r"(?i)(?:(?:order|alphabet|rows|columns)\W+|^[#\s]*(?=\w{4}\s*$))([ACGT]{4})\b")
 _TOTAL = re.compile(r"(?i)(totals?|sums?|Σ)$")
 
 
