@@ -48,6 +48,7 @@ def present(page, explorer):
     ]:
         page.keyboard.press(key)
         expect(slide).to_contain_text(text)
+        page.wait_for_function("document.activeElement == document.body")  # the focused cell has been hidden
 
 
 @pytest.mark.usefixtures("chromium")
