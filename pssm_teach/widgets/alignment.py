@@ -4,20 +4,16 @@ from ..alphabets import DNA
 from ..matrices import Counts
 from .controls import text
 from .explorer import Explorer
-from .layout import lines, panel
+from .layout import highlight, letters, lines, panel
 
 _SITES = "CGTGA\nTGTTA\nTGTGA\nCGTGA\nTGCGA\nTGAGA"  # positions 4 to 8 of the first six CRP sites
 _WIDEST, _LISTED = 9, 7
 
 
-def _row(label: object, letters: str, consensus: str = "") -> str:
+def _row(label: object, site: str, consensus: str = "") -> str:
     """A labelled line of letters, with those that differ from `consensus` shaded."""
-    shaded = '<b style="background-color:rgba(230,159,0,0.45)">{}</b>'
-    shown = "".join(a if a == b else shaded.format(a) for a, b in zip(letters, consensus or letters))
-    return (
-        f'<span style="display:inline-block;width:5.3em">{label}</span>'
-        f'<span style="font-family:monospace;font-size:1.15em">{shown}</span>'
-    )
+    shown = "".join(a if a == b else highlight(a) for a, b in zip(site, consensus or site))
+    return f'<span style="display:inline-block;width:5.3em">{label}</span>{letters(shown, 1.15)}'
 
 
 def alignment_explorer() -> Explorer:

@@ -13,7 +13,7 @@ from ..matrices import Counts, Probabilities
 from ..weights import position_based_weights
 from .controls import buttons, menu, slider
 from .explorer import Explorer
-from .layout import grid, panel
+from .layout import grid, letters, panel
 
 _METHODS: dict[str, Callable[[Counts], Probabilities]] = {
     "Laplace": smoothing.laplace,
@@ -46,12 +46,7 @@ def family_explorer() -> Explorer:
         weights, smooth, score = fits[method, weighting, copies]
         numbers = [copies, 1, 1, 1, 1]
         rows = [
-            [
-                f'<span style="font-family:monospace">{site}</span>',
-                n,
-                f"{weight:.2f}",
-                f"{n * weight / weights.sum():.0%}",
-            ]
+            [letters(site), n, f"{weight:.2f}", f"{n * weight / weights.sum():.0%}"]
             for site, n, weight in zip(five, numbers, weights[-len(five) :])
         ]
         table = grid(["sequence", "copies", "weight each", "share"], rows)

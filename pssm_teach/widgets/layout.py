@@ -31,6 +31,21 @@ def grid(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     return f'<table style="{style}"><thead>{row(header, "th")}</thead><tbody>{body}</tbody></table>'
 
 
+def letters(html: str, size: float | None = None) -> str:
+    """A sequence in a font whose letters line up, `size` em high if given."""
+    return f'<span style="font-family:monospace{f";font-size:{size}em" if size else ""}">{html}</span>'
+
+
+def highlight(html: str) -> str:
+    """Letters in bold on orange."""
+    return f'<b style="background-color:rgba(230,159,0,0.45)">{html}</b>'
+
+
+def expected_count(value: float) -> str:
+    """An expected number of hits: whole from 10 up, and otherwise to two significant figures."""
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
+
+
 def key(colour: str, label: str, opacity: float = 1) -> str:
     """One entry of a legend."""
     swatch = f'<span style="color:{colour};opacity:{opacity}">■</span>'

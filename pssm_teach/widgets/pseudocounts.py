@@ -14,32 +14,8 @@ from .controls import menu, slider
 from .explorer import Explorer
 from .layout import panel
 
-_STRENGTHS = [
-    0,
-    0.1,
-    0.2,
-    0.5,
-    1,
-    2,
-    3,
-    4,
-    5,
-    7,
-    10,
-    15,
-    20,
-    30,
-    47,
-    70,
-    100,
-    200,
-    470,
-    1000,
-    4700,
-    10**4,
-    10**5,
-    10**6,
-]
+_STRENGTHS = [0, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 47, 70, 100, 200, 470, 1000, 4700]
+_STRENGTHS += [10**4, 10**5, 10**6]
 _MODELS = {"Substitution (toy)": datasets.toy_substitution(), "Substitution (Kimura)": kimura()}
 _AT_RICH = gc_background(0.32)
 
@@ -60,15 +36,12 @@ def _journey(
     p = posterior_mean(raw.counts().values[:, [column]], prior.values[:, [column]], strengths)
     *curve, now = log_ratio(p[row], prior.background[row], "half-bits")
     start, end = (m.log_odds(prior.background, "half-bits").values[cell] for m in (raw, prior))
-    floor = max(min(start, end), -24) if start > -np.inf else -24
-    low, high = (
-        floor - 0.3 * (max(start, end) - floor) - 0.2,
-        max(start, end) + 0.3 * (max(start, end) - floor) + 0.2,
-    )
+    floor, ceiling = max(min(start, end), -24), max(start, end)
+    room = 0.3 * (ceiling - floor)
     chart = Chart(
         f"The cell's score runs from {number(start)} to {number(end)} as the strength grows",
         (-1, 6),
-        (low, high),
+        (floor - room - 0.2, ceiling + room + 0.2),
         size=(330, 180),
         x_label="strength B",
         x_ticks={-1: "0.1", 0: "1", 1: "10", 2: "100", 3: "10³", 4: "10⁴", 5: "10⁵", 6: "10⁶"},
@@ -107,12 +80,8 @@ def pseudocount_explorer() -> Explorer:
         scores = {title: p.log_odds(smooth.background, "half-bits") for title, p in matrices.items()}
         tables = panel("", *(score_table(title, s, cell) for title, s in scores.items()), width=33)
 
-        n, m, p, q = (
-            raw.counts().values[cell],
-            prior.values[cell],
-            smooth.values[cell],
-            smooth.background[cell[0]],
-        )
+        n, m, p = (matrix.values[cell] for matrix in (raw.counts(), prior, smooth))
+        q = smooth.background[cell[0]]
         trust = n_sites / (n_sites + total)
         arithmetic = panel(
             f"The arithmetic for {letter} at position {position}",

@@ -13,7 +13,7 @@ from ..significance import ScoreDistribution
 from ..smoothing import background_pseudocounts
 from .controls import buttons, slider
 from .explorer import Explorer
-from .layout import grid, key, panel
+from .layout import expected_count, grid, key, panel
 
 _LOWEST, _HIGHEST = 6, 26
 _EDGES = np.arange(-40, 34)
@@ -89,7 +89,7 @@ def threshold_explorer() -> Explorer:
         kept, expected = places[places >= threshold], windows * p_value
         figures = [
             ["p-value", f"{p_value:.1e}"],
-            ["Hits expected by chance", f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"],
+            ["Hits expected by chance", expected_count(expected)],
             ["Hits in the genome", f"{np.count_nonzero(hit_scores >= threshold):,}"],
             ["Places that they start at", f"{len(kept):,}"],
             ["Known sites found", f"<b>{np.count_nonzero(site_scores >= threshold)} of {len(sites)}</b>"],

@@ -6,7 +6,7 @@ from ..drawing.table import number
 from ..smoothing import laplace
 from .controls import slider
 from .explorer import Explorer
-from .layout import panel
+from .layout import highlight, letters, panel
 
 _SEQUENCE = "TTATCAATTGCATTAGACCACGTGTCAATATCGTGACTTA"  # made up
 
@@ -20,8 +20,7 @@ def window_explorer() -> Explorer:
 
     def view(start: int) -> str:
         word, score = words[start - 1], scores[start - 1]
-        window = f'<b style="background-color:rgba(230,159,0,0.45)">{word}</b>'
-        text = _SEQUENCE[: start - 1] + window + _SEQUENCE[start - 1 + matrix.width :]
+        text = _SEQUENCE[: start - 1] + highlight(word) + _SEQUENCE[start - 1 + matrix.width :]
         chart = Chart(
             "The score of every window; one stands far above the rest",
             (0.5, starts[-1] + 0.5),
@@ -33,10 +32,6 @@ def window_explorer() -> Explorer:
         chart.line([0, starts[-1] + 1], 0, GREY, dashed=True)
         chart.line(starts, scores)
         chart.dots(start, score, ORANGE, radius=7)
-        return panel(
-            f"{word} scores {number(score, 1)}",
-            f'<span style="font-family:monospace;font-size:1.8em">{text}</span>',
-            chart.svg(),
-        )
+        return panel(f"{word} scores {number(score, 1)}", letters(text, 1.8), chart.svg())
 
     return Explorer("Window", view, start=slider("Window starts at", starts, 1))

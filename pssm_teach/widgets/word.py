@@ -74,7 +74,7 @@ def word_explorer() -> Explorer:
         "Word",
         view,
         gc=slider("G+C in the background", [k / 100 for k in range(20, 81, 2)], 0.5, "{:.0%}"),
-        unit=buttons("Unit", {unit: unit for unit in ("bits", "half-bits", "nats")}, "half-bits"),
+        unit=buttons("Unit", ["bits", "half-bits", "nats"], "half-bits"),
         rounded=buttons("Cells", {"exact": False, "rounded": True}, False),
         word=text("Word", TYPICAL, width="12em"),
     )

@@ -16,7 +16,7 @@ from ...drawing.chart import Chart
 from ...drawing.table import number
 from ...files.export import write_hits, write_motifs
 from ...matrices import Counts, Matrix, Probabilities, Scores
-from ..layout import grid, lines, panel
+from ..layout import expected_count, grid, letters, lines, panel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +56,7 @@ def _sites(sites: pd.DataFrame, **figures: str) -> str:
     rows = [
         [_text(row["sequence"], 14), row["start"] + 1, row["strand"], number(row["score"], 1)]
         + [format(row[column], form) for column, form in figures.items()]
-        + [f'<span style="font-family:monospace">{_text(row["site"])}</span>']
+        + [letters(_text(row["site"]))]
         for row in sites.nlargest(_ROWS, "score").to_dict("records")
     ]
     header = ["sequence", "from", "strand", "score", *(name.replace("_", "-") for name in figures), "site"]
@@ -83,20 +83,19 @@ def smooth_picture(smooth: Probabilities | Scores) -> str:
 
 def sequences_picture(sequences: dict[str, str], alphabet: Alphabet) -> str:
     """The first few sequences, to show that they were read as meant."""
-    count, letters = len(sequences), sum(map(len, sequences.values()))
+    count, length = len(sequences), sum(map(len, sequences.values()))
     rows = [
-        [_text(name, 30), f"{len(text):,}", f'<span style="font-family:monospace">{_text(text, 50)}</span>']
+        [_text(name, 30), f"{len(text):,}", letters(_text(text, 50))]
         for _, (name, text) in zip(range(_ROWS), sequences.items())
     ]
-    title = f"{count:,} {alphabet} sequence{'s' * (count > 1)}, {letters:,} letters in all"
+    title = f"{count:,} {alphabet} sequence{'s' * (count > 1)}, {length:,} letters in all"
     return panel(title, grid(["name", "length", "begins"], rows))
 
 
 def hits_picture(hits: pd.DataFrame, scores: Scores, longest: int) -> str:
     """The best hits, and where all of them start."""
     tally = f"{len(hits):,} hit{'s' * (len(hits) != 1)} of {_text(scores.name, 40)}"
-    expected = hits.attrs["expected"]
-    chance = f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
+    chance = expected_count(hits.attrs["expected"])
     summary = f"<b>{tally}</b>. Chance would give {chance} in {hits.attrs['tests']:,} tests."
     if hits.empty:
         return summary
