@@ -109,8 +109,8 @@ class Joined:
     An index into that text is a *place*. Sequence k has the places from `bounds[k]` up to `bounds[k + 1]`.
 
     >>> joined = Joined(["a", "b"], ["ACG", "TT"])
-    >>> joined.text, joined.starts.tolist(), joined.between(2, 9)
-    ('ACG-TT-', [0, 4], 'G-TT---')
+    >>> joined.text, joined.starts.tolist()
+    ('ACG-TT-', [0, 4])
     """
 
     def __init__(self, names: Iterable[str], texts: Iterable[str], lengths: ArrayLike | None = None) -> None:
@@ -124,15 +124,6 @@ class Joined:
     @cached_property
     def text(self) -> str:
         return "-".join([*self.texts, ""])
-
-    def between(self, start: int, stop: int) -> str:
-        """`text[start:stop]`, without making the whole of it. Places after its end are gaps."""
-        first, last = (self.starts.searchsorted([start, stop - 1], "right") - 1).tolist()
-        texts = self.texts[first : last + 1]
-        for number in {first, last}:  # only these two can reach outside
-            offset = int(self.starts[number])
-            texts[number - first] = self.texts[number][max(start - offset, 0) : stop - offset]
-        return "-".join(texts).ljust(stop - start, "-")
 
     def locate(self, places: Ints) -> tuple[Ints, Ints]:
         """The number of the sequence at each of `places`, and the position in that sequence."""

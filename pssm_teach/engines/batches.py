@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,19 @@ from numpy.typing import NDArray
 from ..alphabets import Alphabet, Codes, Ints
 from ..errors import BadLetter
 from ..sequences import Joined
-from .encoding import Letters
+from .encoding import encode, filled_length
 from .groups import Group
+from .letter_counts import count_letters
 from .syllables import Syllables, spellings, syllable_length
 
 BATCH = 1 << 23
 """Letters to scan at a time: enough that the NumPy calls for each matrix of a library cost little."""
 STRETCH = 1000
 """The most letters taken to share one composition. Real DNA changes over such distances."""
-MARGIN = 24
+MARGIN = 40
 """Letters on either side of those to sieve, for the sieve's look-ups to run over."""
 _PER_RECORD = 64  # a record's own numbers take about as much memory as this many letters
+_LARGER_THAN_TEMPORARIES = 2 * BATCH  # bytes
 
 
 def in_batches(group: Group, alphabet: Alphabet, widest: int) -> Iterator[Batch]:
@@ -29,6 +32,7 @@ def in_batches(group: Group, alphabet: Alphabet, widest: int) -> Iterator[Batch]
 
     The group is used up, so that its memory is free before the next one is read.
     """
+    _keep_freed_memory()
     for part in _parts(group.lengths + _PER_RECORD, BATCH):
         names, texts = group.names[part], group.texts[part]
         if len(texts[0]) <= BATCH:
@@ -38,6 +42,16 @@ def in_batches(group: Group, alphabet: Alphabet, widest: int) -> Iterator[Batch]
             piece = texts[0][start : start + BATCH + widest - 1]
             yield Batch(Joined(names, [piece]), alphabet, widest, start)
     group.texts.clear()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Spare a scan from getting each of its temporary arrays afresh, which can take a third of its time.
+
+    Linux's allocator gives freed memory back to the system, unless it has seen a larger block freed before.
+    This block is never written to, so it costs nothing.
+    """
+    np.empty(_LARGER_THAN_TEMPORARIES, np.uint8)
 
 
 def _parts(sizes: NDArray[np.int64], most: int) -> Iterator[slice]:
@@ -55,7 +69,7 @@ class Batch:
     """The letters of `joined` records, or of the piece of one record that begins at `offset`.
 
     Windows start before `stop`; any letters after that only complete them. The known letters are cut into
-    *stretches*, and `letter_counts` is letters × stretches.
+    *stretches*, none longer than `STRETCH`.
     """
 
     def __init__(self, joined: Joined, alphabet: Alphabet, widest: int, offset: int = 0) -> None:
@@ -63,17 +77,22 @@ class Batch:
         self.offset = offset
         self.stop = min(int(joined.bounds[-1]), BATCH)
         self._widest = widest
+        self._size = alphabet.size
         self._syllable = syllable_length(alphabet.size)
         self._spellings = spellings(alphabet.size)
         try:
-            letters = Letters(joined, alphabet, margins=(MARGIN, widest + MARGIN))
+            letters = encode(joined, alphabet, margins=(MARGIN, widest + MARGIN))
         except BadLetter:
             self._name_bad_letter(alphabet)
             raise
-        self._syllables, self._edges = letters.syllables, letters.edges
+        self._syllables, self._run_starts, self._run_ends = letters
         self._cut_into_stretches()
-        # Only unknown letters, which count for nothing, lie between one stretch and the next.
-        self.letter_counts = letters.counts_between(np.concatenate([self._starts, self._ends[-1:]]))
+
+    def letter_counts(self) -> Ints:
+        """Letters × stretches."""
+        first = MARGIN // self._syllable
+        after = first + filled_length(self.joined) // self._syllable
+        return count_letters(self._syllables[first:after], self._size, self._starts, self._ends)
 
     def around(self, start: int, stop: int) -> tuple[Syllables, int]:
         """The syllables in and around the windows from `start` up to `stop`, and the place of the first."""
@@ -92,9 +111,9 @@ class Batch:
 
     def is_known(self, places: Ints, width: int) -> NDArray[np.bool_]:
         """Whether each of the windows at `places` has known letters only."""
-        next_edges = self._edges.searchsorted(places, "right")
-        is_in_run = next_edges & 1 == 1
-        return is_in_run & (self._edges.take(next_edges, mode="clip") >= places + width)
+        runs = self._run_ends.searchsorted(places, "right")
+        starts_inside = self._run_starts.take(runs, mode="clip") <= places
+        return starts_inside & (places + width <= self._run_ends.take(runs, mode="clip"))
 
     def locate(self, places: Ints) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The name of the record at each of `places`, and the position in that record."""
@@ -103,27 +122,31 @@ class Batch:
 
     def is_unknown(self, start: int, stop: int) -> bool:
         """Whether no place from `start` up to `stop` has a known letter, as in a long run of N."""
-        first, last = self._edges.searchsorted([start, stop - 1], "right").tolist()
-        return bool(first == last and first % 2 == 0)
+        next_run = self._run_ends.searchsorted(start, "right")
+        return bool(next_run == len(self._run_starts) or self._run_starts[next_run] >= stop)
 
     def windows(self, width: int) -> Ints:
         """How many windows of known letters start in each stretch."""
-        ends = np.minimum(self._run_ends - width + 1, self._ends)
+        ends = np.minimum(self._reach - (width - 1), self._ends)
         return np.maximum(ends - self._starts, 0)
 
     def _cut_into_stretches(self) -> None:
         """Each run of known letters becomes as few stretches of equal length as it can."""
-        n_runs = self._edges[0::2].searchsorted(self.stop)
-        run_starts, run_ends = self._edges.reshape(-1, 2)[:n_runs].T
-        lengths = np.minimum(run_ends, self.stop) - run_starts
-        pieces = (lengths + (STRETCH - 1)) // STRETCH
+        n_runs = self._run_starts.searchsorted(self.stop)
+        self._starts = self._run_starts[:n_runs]
+        self._reach = self._run_ends[:n_runs]  # how far a window that starts in the stretch may go
+        self._ends = np.minimum(self._reach, self.stop)
+        lengths = self._ends - self._starts
+        if lengths.max(initial=0) <= STRETCH:
+            return
 
+        pieces = (lengths + (STRETCH - 1)) // STRETCH
         run = np.arange(n_runs).repeat(pieces)  # of each stretch
         number_in_run = np.arange(len(run)) - (pieces.cumsum() - pieces)[run]
         size = ((lengths + pieces - 1) // pieces)[run]
-        self._starts = run_starts[run] + number_in_run * size
-        self._ends = np.minimum(self._starts + size, (run_starts + lengths)[run])
-        self._run_ends = run_ends[run]
+        self._starts = self._starts[run] + number_in_run * size
+        self._ends = np.minimum(self._starts + size, self._ends[run])
+        self._reach = self._reach[run]
 
     def _name_bad_letter(self, alphabet: Alphabet) -> None:
         """Encode once more, record by record, for an error that says where it is."""

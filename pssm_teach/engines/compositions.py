@@ -50,12 +50,14 @@ def composition_classes(counts: Ints, prior: Floats) -> Classes:
     # In this unit, luck gives a stretch of L letters a variance of 1 / L along every axis.
     unit = np.sqrt(pool)[:, None]
     weights = lengths / lengths.sum()
-    departures = (counts / lengths - totals[:, None] / totals.sum()) / unit
-    variances, axes = np.linalg.eigh((departures * weights) @ departures.T)
-    points = _without_luck(axes.T @ departures, variances, lengths)  # axes × stretches
+    departures = counts / lengths
+    departures -= totals[:, None] / totals.sum()
+    variances, axes = np.linalg.eigh((departures * weights) @ departures.T / (unit * unit.T))
+    variances, axes = variances[1:], axes[:, 1:]  # shares total 1, so along the first axis nothing varies
+    points = _without_luck((axes / unit).T @ departures, variances, lengths)  # axes × stretches
 
     classes = _split(points, weights, CLASSES_PER_LETTER * len(prior))
-    means = _widened(classes, spread=points**2 @ weights)
+    means = _widened(classes)
     shares = np.maximum(pool + (unit * (axes @ means)).T, 0)
     labels = np.empty(len(lengths), np.intp)
     for label, part in enumerate(classes):
@@ -67,11 +69,12 @@ def _without_luck(points: Floats, variances: Floats, lengths: Floats) -> Floats:
     """`points` drawn toward the pool, until they vary only as much as the stretches really differ."""
     from_luck = (len(lengths) - 1) / lengths.sum()
     real = np.maximum(variances - from_luck, 0)[:, None]
-    in_all = real + 1 / lengths
-    kept = np.sqrt(real / in_all)
-    chi_squared = (points**2 / in_all).sum(axis=0)
-    kept[:, chi_squared > len(points) - 1 + _BEYOND_LUCK] = 1  # such as one poly-A among thousands
-    return points * kept
+    z_scores = points / np.sqrt(real + 1 / lengths)
+    chi_squared = (z_scores**2).sum(axis=0)
+    (beyond_luck,) = (chi_squared > len(points) + _BEYOND_LUCK).nonzero()  # as one poly-A among thousands is
+    drawn_in = z_scores * np.sqrt(real)
+    drawn_in[:, beyond_luck] = points[:, beyond_luck]
+    return drawn_in
 
 
 class _Class:
@@ -80,24 +83,24 @@ class _Class:
     def __init__(self, members: Ints, sums: Floats) -> None:
         self.members = members
         self.sums = sums
-        self.weight = float(sums[0])
-        self.mean, mean_square = sums[1:].reshape(2, -1) / self.weight
-        variances = mean_square - self.mean**2
+        weight = float(sums[0])
+        mean, mean_square = sums[1:].reshape(2, -1) / weight
+        variances = mean_square - mean**2
         self.axis = int(variances.argmax())
         variance = float(variances[self.axis])
         # The root favours small classes: a few extreme stretches can give most of a matrix's hits.
-        self.need_to_split = variance * self.weight**0.5 if variance > _ALIKE else 0
+        self.need_to_split = variance * weight**0.5 if variance > _ALIKE else 0
 
 
 def _moments(points: Floats) -> Floats:
-    """A row for each point: 1, its coordinates, and their squares."""
-    return np.vstack([np.ones(points.shape[1]), points, points**2]).T.copy()
+    """A column for each point: 1, its coordinates, and their squares."""
+    return np.concatenate([np.ones((1, points.shape[1])), points, points**2])
 
 
 def _split(points: Floats, weights: Floats, most: int) -> list[_Class]:
     """Cut the class that needs it most across the middle of its range, again and again."""
     moments = _moments(points)
-    classes = [_Class(np.arange(len(weights)), weights @ moments)]
+    classes = [_Class(np.arange(len(weights)), moments @ weights)]
     while len(classes) < most:
         neediest = max(classes, key=lambda part: part.need_to_split)
         if not neediest.need_to_split:
@@ -105,15 +108,19 @@ def _split(points: Floats, weights: Floats, most: int) -> list[_Class]:
         along = points[neediest.axis].take(neediest.members)
         is_high = along > (along.min() + along.max()) / 2
         few, many = sorted((neediest.members.compress(half) for half in (is_high, ~is_high)), key=len)
-        sums = weights.take(few) @ moments.take(few, axis=0)
+        sums = moments.take(few, axis=1) @ weights.take(few)
         classes.remove(neediest)
         classes += [_Class(few, sums), _Class(many, neediest.sums - sums)]
     return classes
 
 
-def _widened(classes: list[_Class], spread: Floats) -> Floats:
-    """The means of `classes` (axes × classes), scaled toward having the variance `spread` on each axis."""
-    means = np.array([part.mean for part in classes]).T
-    between = means**2 @ np.array([part.weight for part in classes])
+def _widened(classes: list[_Class]) -> Floats:
+    """The means of `classes` (axes × classes), scaled toward varying as much as all their members do."""
+    sums = np.array([part.sums for part in classes]).T
+    weights = sums[0]
+    totals, squares = sums[1:].reshape(2, -1, len(classes))
+    means = totals / weights
+    spread = squares.sum(axis=1)
+    between = means**2 @ weights
     factors = np.sqrt((spread + _ALIKE) / (between + _ALIKE))
     return means * np.minimum(factors, _MOST_WIDENING)[:, None]

@@ -1,9 +1,11 @@
-"""Text to `syllables`, a slice at a time, noting on the way where each letter is.
+"""Text to `syllables`, a slice at a time, noting on the way which letters are unknown.
 
 No copy of the whole text is made. Fresh memory of that size would take longer to get than to scan.
 """
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,100 +15,131 @@ from ..sequences import Joined
 from .syllables import Syllables, syllable_length
 
 SLICE = 1 << 18
-"""Letters to encode at a time: few enough to stay in the processor's cache. A multiple of 8."""
-_UPPER_CASE = 0b1101_1111  # ASCII's two cases differ in the one bit that this clears
-_ALL_SET = 0b1111_1111
-_BITS = 64  # the processor counts this many bits at once
+"""Letters to encode at a time: few enough to stay in the processor's cache. A multiple of 4."""
+_COUNTED_TOGETHER = 64  # letters; see `letter_counts`
+_LOWER_CASE = 0b10_0000  # ASCII's two cases differ in this one bit
+_LOWEST_HASH, _HIGHEST_HASH = 151, 171  # of the bases; see `_hashed`
 
 
-class Letters:
-    """The `syllables` of `joined` records, and where each letter is.
+class Letters(NamedTuple):
+    """Joined records as `syllables`. Each run of known letters has a place in `run_starts` and `run_ends`.
 
-    An unknown letter is read as some known one, and so are `margins` of letters before and after the text.
-    `edges` are the places at which runs of known letters start and end, by turns.
-    A bad letter is an error, but the position in its message means nothing.
+    Everything outside those runs is read as A, the letter with code 0.
     """
 
-    def __init__(self, joined: Joined, alphabet: Alphabet, margins: tuple[int, int]) -> None:
-        length = (int(joined.bounds[-1]) // _BITS + 1) * _BITS  # filled up with gaps
-        syllable = syllable_length(alphabet.size)
-        before, after = margins
-        kind = np.uint8 if alphabet.is_nucleotide else np.uint16
-        self.syllables: Syllables = np.zeros((before + length + after) // syllable, kind)
-        self._bits = np.empty((alphabet.size, length // 8), np.uint8)  # a bit for each place
-
-        encode = _encode_bases if alphabet.is_nucleotide else _encode_amino_acids
-        for start in range(0, length, SLICE):
-            stop = min(start + SLICE, length)
-            bits = self._bits[:, start // 8 : stop // 8]
-            syllables = self.syllables[(before + start) // syllable : (before + stop) // syllable]
-            encode(joined.between(start, stop), alphabet, syllables, bits)
-        self.edges = _changes(np.bitwise_or.reduce(self._bits))
-
-    def counts_between(self, places: Ints) -> Ints:
-        """How often each letter occurs from each of `places` up to the next: letters × intervals."""
-        word = places // _BITS
-        bit = (places - word * _BITS).astype(np.uint64)
-        words = self._bits.view("<u8")
-        running = np.bitwise_count(words).astype(np.int32)
-        np.add.accumulate(running, axis=1, out=running)  # up to the end of each word
-        before = running.take(word, axis=1) - np.bitwise_count(words.take(word, axis=1) >> bit)
-        return np.subtract(before[:, 1:], before[:, :-1], dtype=np.intp)
+    syllables: Syllables
+    run_starts: Ints
+    run_ends: Ints
 
 
-def _encode_amino_acids(text: str, alphabet: Alphabet, syllables: Syllables, bits: NDArray[np.uint8]) -> None:
-    """Fill in `syllables`, and a row of `bits` for each letter."""
+def encode(joined: Joined, alphabet: Alphabet, margins: tuple[int, int]) -> Letters:
+    """The letters of `joined`, with `margins` of so many more before and after.
+
+    A bad letter is an error, but the position in its message means nothing.
+    """
+    length = filled_length(joined)
+    syllable = syllable_length(alphabet.size)
+    before, after = margins
+    kind = np.uint8 if alphabet.is_nucleotide else np.uint16
+    syllables: Syllables = np.zeros((before + length + after) // syllable, kind)
+
+    encode_slice = _encode_bases if alphabet.is_nucleotide else _encode_amino_acids
+    edges = []  # where runs of unknown letters start and end
+    for start in range(0, length, SLICE):
+        stop = min(start + SLICE, length)
+        in_slice = syllables[(before + start) // syllable : (before + stop) // syllable]
+        is_unknown = encode_slice(text_between(joined, start, stop), alphabet, in_slice)
+        if is_unknown is not None:
+            edges.append(start + _changes(is_unknown))
+    return Letters(syllables, *_known_runs(joined, edges))
+
+
+def filled_length(joined: Joined) -> int:
+    """The letters that are encoded: those of `joined`, and enough more to count them in whole words."""
+    return (int(joined.bounds[-1]) // _COUNTED_TOGETHER + 1) * _COUNTED_TOGETHER
+
+
+def text_between(joined: Joined, start: int, stop: int) -> str:
+    """The letters from the place `start` up to `stop`, with an A for each gap that joining adds.
+
+    Most slices then hold nothing but known letters, which is quick to check.
+
+    >>> text_between(Joined(["a", "b"], ["CCG", "TT"]), 2, 9)
+    'GATTAAA'
+    """
+    first, last = (joined.starts.searchsorted([start, stop - 1], "right") - 1).tolist()
+    texts = joined.texts[first : last + 1]
+    for number in {first, last}:  # only these two can reach outside
+        offset = int(joined.starts[number])
+        texts[number - first] = joined.texts[number][max(start - offset, 0) : stop - offset]
+    return "A".join(texts).ljust(stop - start, "A")
+
+
+def _encode_amino_acids(text: str, alphabet: Alphabet, syllables: Syllables) -> NDArray[np.bool_] | None:
+    """Fill in `syllables`. If any letters are unknown, say which."""
     codes = alphabet.encode(text)
-    for code, row in enumerate(bits):
-        row[:] = _packed(codes == code)
-    known = codes * (codes < alphabet.size)
-    syllables[:] = known[1::2]
-    syllables *= alphabet.size
-    syllables += known[0::2]
+    is_unknown = None
+    if codes.max() == alphabet.size:
+        is_unknown = codes == alphabet.size
+        codes = codes * ~is_unknown
+    twos = codes.view("<u2")
+    syllables[:] = (twos >> 8) * alphabet.size + (twos & 0xFF)
+    return is_unknown
 
 
-def _encode_bases(text: str, alphabet: Alphabet, syllables: Syllables, bits: NDArray[np.uint8]) -> None:
-    """The same for nucleotides. With so few letters, comparing with each is quicker than looking them up."""
+def _encode_bases(text: str, alphabet: Alphabet, syllables: Syllables) -> NDArray[np.bool_] | None:
+    """The same for nucleotides. With so few letters, arithmetic is quicker than looking them up."""
     characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
-    upper = characters & np.uint8(_UPPER_CASE)
-    for row, letter in zip(bits, b"ACG"):
-        row[:] = _packed(upper == letter)
-    upper |= 1  # turns T into U, the next letter, and leaves A, C and G alone
-    bits[3] = _packed(upper == ord("U"))
-    syllables[:] = _four_to_a_byte(upper)
+    hashes = _hashed(characters)
+    is_unknown = None
+    if hashes.min() < _LOWEST_HASH or hashes.max() > _HIGHEST_HASH:
+        is_unknown = (hashes < _LOWEST_HASH) | (hashes > _HIGHEST_HASH)
+        alphabet.encode(characters[is_unknown].tobytes().decode())  # refuses those that are no letter at all
+        characters = characters * ~is_unknown
+    syllables[:] = _four_to_a_byte(characters)
+    return is_unknown
 
-    is_base = np.bitwise_or.reduce(bits)
-    if is_base.min() != _ALL_SET:
-        others = characters[np.unpackbits(~is_base, bitorder="little").view(bool)]
-        alphabet.encode(others.tobytes().decode())  # which refuses those that are no letter at all
+
+def _hashed(characters: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """ASCII, scrambled so that the bases lie side by side. The constants were found by trying all bytes.
+
+    >>> hashes = _hashed(np.arange(128, dtype=np.uint8))
+    >>> bytes(np.flatnonzero((hashes >= _LOWEST_HASH) & (hashes <= _HIGHEST_HASH)).tolist())
+    b'ACGTUacgtu'
+    """
+    hashes = characters | _LOWER_CASE
+    hashes *= 15
+    hashes ^= 44
+    hashes *= 11
+    return hashes
 
 
 def _four_to_a_byte(bases: NDArray[np.uint8]) -> NDArray[np.uint32]:
-    """The syllables of ASCII `bases`, which are overwritten.
+    """The syllables of ASCII `bases`.
 
-    >>> _four_to_a_byte(np.array(list(b"UAAAACGA"), np.uint8)).tolist()
-    [3, 36]
+    >>> _four_to_a_byte(np.array(list(b"TAAAacgu"), np.uint8)).tolist()
+    [3, 228]
     """
-    bases *= 3  # as luck has it, bits 3 and 4 of A, C, G and U are then their codes: 0, 1, 2 and 3
-    bases &= 0b11000
+    codes = bases * 3  # as luck has it, bits 3 and 4 of A, C, G and T (or U) are then 0, 1, 2 and 3
+    codes &= 0b11000
     # Seen as one 32-bit number, four codes start at bits 3, 11, 19 and 27. Multiplying adds copies of it
     # that are moved up by 21, 15, 9 and 3 bits, which sets the codes side by side in the top 8.
-    fours = bases.view("<u4")
+    fours = codes.view("<u4")
     fours *= 1 << 21 | 1 << 15 | 1 << 9 | 1 << 3
     fours >>= 24
     return fours
 
 
-def _packed(mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    return np.packbits(mask, bitorder="little")
+def _changes(mask: NDArray[np.bool_]) -> Ints:
+    """The places at which runs of True start and end, by turns."""
+    padded = np.concatenate([[False], mask, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1])
 
 
-def _changes(bits: NDArray[np.uint8]) -> Ints:
-    """The places at which these packed `bits` differ from the one before. Before the first is a 0."""
-    words = bits.view("<u8")
-    one_back = words << 1
-    one_back[1:] |= words[:-1] >> (_BITS - 1)
-    differs = (words ^ one_back).view(np.uint8)
-    (in_bytes,) = (differs != 0).nonzero()  # only these bytes need unpacking
-    (in_bits,) = np.unpackbits(differs[in_bytes], bitorder="little").view(bool).nonzero()
-    return 8 * in_bytes[in_bits >> 3] + (in_bits & 7)  # the byte, and the bit in it
+def _known_runs(joined: Joined, edges: list[Ints]) -> tuple[Ints, Ints]:
+    """The starts and ends of the records, once they are cut at these `edges` of unknown letters."""
+    starts, ends = joined.starts, joined.starts + joined.lengths
+    if edges:
+        starts, ends = np.sort(np.concatenate([starts, ends, *edges])).reshape(-1, 2).T
+    has_letters = ends > starts
+    return starts[has_letters], ends[has_letters]

@@ -1,45 +1,82 @@
-"""The sieve for a single matrix: add up syllables only around the pairs that some lane can afford.
+"""The sieve for a single DNA matrix: two look-ups for every eight letters rule out nearly all their windows.
 
-With so few lanes, one look-up fetches them all, which is quicker than listing them as a `PairIndex` does.
+The matrix has sixteen lanes: two strands, each shifted to the eight letters of a pair of syllables. With four
+bits for a cost, all the lanes fit into one 64-bit number, and one addition serves them all. That *gate* is
+coarse, and sees only each lane's most telling sixteen columns. Where it opens, a finer and wider sum follows.
 """
 
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..alphabets import Floats, Ints
-from .syllables import PAD, Syllables, cost_tables, most_telling, read_pairs, syllable_length, whole_costs
+from .syllables import Syllables, cost_tables, most_telling, whole_costs
 
-MOST_OPEN = 0.3
-"""The share of all pairs of syllables that may open the gate, for it to be quicker than summing everywhere."""
-_MOST_OPEN_IF_WIDE = 0.05  # columns that the tables do not reach leave more windows to be scored in vain
-_COUNT = 4  # syllables to add up: the pair, and one on either side
-_BUDGET = 62  # a cost of 1 in whole numbers; four unaffordable costs together still fit a byte
+MOST_OPEN = 0.4
+"""The share of places at which the gate may open, for it to be quicker than summing everywhere."""
+_SYLLABLE = 4
+_PAIR = 8
+_COUNT = 8  # syllables in the finer sum: the gate's two pairs, and a pair on either side
+_BUDGET = 30  # a cost of 1 in that sum; eight unaffordable costs together still fit a byte
+_GATE_BUDGET = 6  # a cost of 1 in the gate; two unaffordable costs and 1 more still fit four bits
+_ONES = 0x1111_1111_1111_1111  # a 1 in each lane
+_ALL_SHUT = 8 * _ONES
+_TRIED = 1000  # places that show how often the gate opens
+_SCATTER = 40_503, 25_033  # multiples of these fall evenly on the 65,536 pairs
 
 
 class PairGate:
-    """The sieve for the patterns with these `costs`, each shifted to every letter of a syllable."""
+    """The sieve for the one or two patterns with these `costs`."""
+
+    shifts = _PAIR
 
     def __init__(self, costs: Floats) -> None:
-        self.shifts = self.syllable = syllable_length(costs.shape[2])
         self.numbers = np.arange(len(costs)).repeat(self.shifts)  # of each lane
-        self.columns = most_telling(costs, self.shifts) - self.syllable  # where the first table starts
+        self.columns = most_telling(costs, self.shifts, span=2 * _PAIR) - _PAIR  # where the first table starts
         tables = cost_tables(costs, self.numbers, self.columns, _COUNT)
         self.tables = whole_costs(tables, _BUDGET).astype(np.uint8)  # count × syllables × lanes
 
-        first, second = self.tables[1].T.copy(), self.tables[2].T.copy()
-        cheapest = (first[:, :, None] + second[:, None, :]).min(axis=0)
-        self.is_open = cheapest.ravel() <= _BUDGET
-        is_wide = costs.shape[1] - 2 * PAD > _COUNT * self.syllable
-        most = _MOST_OPEN_IF_WIDE if is_wide else MOST_OPEN
-        self.pays = np.count_nonzero(self.is_open) <= most * len(self.is_open)
+        in_gate = _packed(whole_costs(tables[2:-2], _GATE_BUDGET))
+        self.first = _pair_costs(in_gate[0], in_gate[1])
+        self.second = _pair_costs(in_gate[2], in_gate[3])
+        self.first += _ONES  # so that a total past the budget is 8 or more, which one bit tells
+
+        firsts, seconds = np.outer(_SCATTER, np.arange(_TRIED)).astype(np.uint16)
+        self.pays = len(self._open(firsts, seconds)) <= MOST_OPEN * _TRIED
 
     def __call__(self, syllables: Syllables) -> tuple[Ints, Ints]:
         """The numbers of the patterns that pass, and where their windows start."""
-        pairs = read_pairs(syllables[1:-1], self.tables.shape[1])
-        (places,) = self.is_open.take(pairs).nonzero()
+        pairs = syllables[: len(syllables) // 2 * 2].view("<u2").astype(np.intp)
+        places = 2 * self._open(pairs[1:-2], pairs[2:-1])  # of the first syllable in the finer sum
         totals = self.tables[0].take(syllables.take(places), axis=0)  # places × lanes
         for j in range(1, _COUNT):
             totals += self.tables[j].take(syllables[j:].take(places), axis=0)
         passed, lanes = np.divmod(np.flatnonzero(totals <= _BUDGET), len(self.numbers))
-        return self.numbers[lanes], places[passed] * self.syllable - self.columns[lanes]
+        return self.numbers[lanes], places[passed] * _SYLLABLE - self.columns[lanes]
+
+    def _open(self, firsts: NDArray[np.integer], seconds: NDArray[np.integer]) -> Ints:
+        """The indices at which some lane can afford both these pairs."""
+        totals = self.first.take(firsts, mode="wrap")  # nothing wraps, but that is the quickest mode
+        totals += self.second.take(seconds, mode="wrap")
+        totals &= _ALL_SHUT
+        return (totals != _ALL_SHUT).nonzero()[0]
+
+
+def _packed(costs: NDArray[np.float32]) -> NDArray[np.uint64]:
+    """Tables × syllables × lanes, with the lanes in one number. A single strand fills both halves of each byte."""
+    costs_in_bytes = costs.astype(np.uint8).view(np.uint64)  # tables × syllables × strands
+    one_strand = costs_in_bytes[..., 0]
+    other_strand = costs_in_bytes[..., -1]
+    return one_strand | other_strand << 4
+
+
+def _pair_costs(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The packed costs of every pair of syllables. Any above 7 become 7."""
+    totals = (second[:, None] + first).ravel()
+    too_dear = totals >> 3
+    too_dear &= _ONES
+    too_dear *= 7
+    totals |= too_dear
+    totals &= 7 * _ONES
+    return totals

@@ -25,7 +25,7 @@ class PairIndex:
         self.syllable = syllable_length(costs.shape[2])
         patterns = np.arange(len(costs)).repeat(shifts)  # of each lane
         self.numbers = numbers[patterns]
-        self.columns = most_telling(costs, shifts) - self.syllable  # where `before` starts
+        self.columns = most_telling(costs, shifts, span=2 * self.syllable) - self.syllable  # of `before`
         tables = whole_costs(cost_tables(costs, patterns, self.columns, count=4), _BUDGET)
         self.before, first, second, self.after = tables.astype(np.uint8)  # each syllables × lanes
         self.n_syllables, self.n_lanes = first.shape

@@ -23,7 +23,7 @@ from ..alphabets import Floats, Ints
 from .pair_gate import PairGate
 from .pair_index import PairIndex
 from .patterns import Pattern
-from .syllables import PAD, Syllables, cost_tables, letter_costs, read_from, syllable_length, whole_costs
+from .syllables import Syllables, cost_tables, letter_costs, read_from, syllable_length, whole_costs
 
 FEW_PATTERNS = 32
 """Up to this many are shifted. With more, reading the sequence again costs less than the extra lanes."""
@@ -31,6 +31,8 @@ MOST_SHIFTS = 8
 """For summing one matrix along much sequence: a longer row for each look-up, and so fewer look-ups."""
 INDEX_PAYS_FROM = 50_000
 """Letters from which an index saves more time than it takes to make."""
+GATE_PAYS_FROM = 500_000
+"""The same for a gate."""
 WIDEST_INDEXED = 64
 """A wider pattern can afford nearly any pair, so it is not worth the memory to find out."""
 LANES = 256
@@ -53,9 +55,10 @@ class Sieve:
         self.finders: list[PairGate | PairIndex | Sums] = []
         indexed: set[int] = set()
         is_long = length >= INDEX_PAYS_FROM
-        if is_long:
-            is_one_matrix = patterns[0].matrix == patterns[-1].matrix
-            indexed = self._add_gate() if is_one_matrix else self._add_index()
+        if patterns[0].matrix == patterns[-1].matrix:
+            indexed = self._add_gate() if self.size == 4 and length >= GATE_PAYS_FROM else set()
+        elif is_long:
+            indexed = self._add_index()
         self._add_sums([number for number in range(len(patterns)) if number not in indexed], is_long)
 
     def __call__(self, syllables: Syllables) -> Iterator[tuple[Ints, Ints]]:
@@ -120,7 +123,7 @@ class Sums:
         patterns = np.arange(len(costs)).repeat(shifts)  # of each lane
         self.numbers = numbers[patterns]
         self.columns = -(np.arange(len(patterns)) % shifts)
-        width = costs.shape[1] - 2 * PAD
+        width = costs.shape[1] - 1
         count = math.ceil((width + shifts - 1) / self.syllable)
         tables = cost_tables(costs, patterns, self.columns, count)
 

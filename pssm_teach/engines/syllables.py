@@ -19,8 +19,6 @@ from .patterns import Pattern
 
 Syllables: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
-PAD = 12
-"""Columns that cost nothing, on either side of a pattern, so that three syllables may overhang it."""
 _UNAFFORDABLE = 2  # above 1 it does not matter by how much, and this keeps infinity out of the tables
 
 
@@ -58,33 +56,40 @@ def read_pairs(syllables: Syllables, possible: int) -> Syllables:
 
 
 def letter_costs(patterns: list[Pattern]) -> Floats:
-    """Patterns × padded columns × letters."""
+    """Patterns × columns × letters. After the widest pattern comes one more column, which costs nothing."""
     widest = max(pattern.width for pattern in patterns)
-    costs = np.zeros((len(patterns), PAD + widest + PAD, len(patterns[0].background)))
-    for padded, pattern in zip(costs, patterns):
-        if pattern.allowance < np.inf:
-            padded[PAD : PAD + pattern.width] = pattern.losses / (pattern.allowance + 2 * TIE)
-    return np.minimum(costs, _UNAFFORDABLE)
+    losses = np.zeros((len(patterns), widest + 1, len(patterns[0].background)))
+    allowances = np.array([pattern.allowance for pattern in patterns])
+    for columns, pattern, allowance in zip(losses, patterns, allowances):
+        if allowance < np.inf:
+            columns[: pattern.width] = pattern.losses
+    return np.minimum(losses / (allowances[:, None, None] + 2 * TIE), _UNAFFORDABLE)
 
 
-def most_telling(costs: Floats, shifts: int) -> Ints:
-    """For each lane, the first column of the pair where letters cost most, among those its shift allows."""
-    syllable = syllable_length(costs.shape[2])
-    span = 2 * syllable
-    by_column = np.minimum(costs, 1).sum(axis=2)[:, syllable:-syllable]  # leaves room on either side
+def most_telling(costs: Floats, shifts: int, span: int) -> Ints:
+    """For each lane, the first of the `span` columns where letters cost most, among those its shift allows.
+
+    They may overhang the pattern, so the first may be negative.
+    """
+    n_patterns, n_columns, _ = costs.shape
+    by_column = np.zeros((n_patterns, span + n_columns + span))
+    by_column[:, span:-span] = np.minimum(costs, 1).sum(axis=2)
     running = by_column.cumsum(axis=1)
-    telling = running[:, span:] - running[:, :-span]  # [:, i] covers the columns from i + 1 on
-    best = [shift + shifts * telling[:, shift::shifts].argmax(axis=1) for shift in range(shifts)]
-    return np.array(best).T.ravel() + 1 + syllable - PAD
+    telling = running[:, span:] - running[:, :-span]  # [:, i] covers the padded columns from i + 1 on
+    n_choices = telling.shape[1] // shifts
+    by_shift = telling[:, : n_choices * shifts].reshape(n_patterns, n_choices, shifts)
+    best = by_shift.argmax(axis=1) * shifts + np.arange(shifts)
+    return best.ravel() + 1 - span
 
 
 def cost_tables(costs: Floats, patterns: Ints, columns: Ints, count: int) -> NDArray[np.float32]:
     """The costs of `count` syllables in a row: count × possible syllables × lanes.
 
-    Lane k is pattern `patterns[k]`, read from its column `columns[k]`, which may lie in the padding.
+    Lane k is pattern `patterns[k]`, read from its column `columns[k]`, which may lie outside it.
     """
     length = syllable_length(costs.shape[2])
-    places = PAD + columns + np.arange(count * length).reshape(count, length, 1)
+    places = columns + np.arange(count * length).reshape(count, length, 1)
+    places = np.minimum(np.maximum(places, -1), costs.shape[1] - 1)  # both are the column that costs nothing
     by_place = costs[patterns, places].transpose(1, 0, 3, 2)  # length × count × letters × lanes
     totals, *others = by_place.astype(np.float32, order="C")
     for letter in others:

@@ -27,7 +27,7 @@ class Tally:
         for width, in_stretches in windows.items():
             self.windows[width] += int(in_stretches.sum())
         if self.calibration:
-            self.calibration.add(batch.letter_counts, windows)
+            self.calibration.add(batch.letter_counts(), windows)
 
     def notes(self, names_with_hits: Mapping[int, str]) -> dict[str, Any]:
         """The entries for `hits.attrs`."""

@@ -12,7 +12,7 @@ from Bio.SeqRecord import SeqRecord
 
 import pssm_teach as pt
 from pssm_teach import scanning
-from pssm_teach.engines import batches, encoding, groups, pair_gate, pair_index, sieve, threads
+from pssm_teach.engines import batches, encoding, groups, letter_counts, pair_gate, pair_index, sieve, threads
 from pssm_teach.engines import exact_hits as search
 from pssm_teach.errors import BadLetter, TooLarge, TooManyHits
 from pssm_teach.sequences import Joined
@@ -84,9 +84,10 @@ def test_hits_equal_the_window_scores(seed, monkeypatch):
         (search, "MOST_REMEMBERED", [300, 10**8, 10**8, 10**8]),
         (search, "AT_ONCE", [500, 10**6]),
         (sieve, "INDEX_PAYS_FROM", [0, 0, 10**6]),
+        (sieve, "GATE_PAYS_FROM", [0, 0, 10**6]),
+        (letter_counts, "AT_ONCE", [1, 1000]),
         (pair_index, "MOST_PAIRS", [0.01, 0.2]),
-        (pair_gate, "MOST_OPEN", [0, 0.3, 1]),
-        (pair_gate, "_MOST_OPEN_IF_WIDE", [0, 1]),
+        (pair_gate, "MOST_OPEN", [0.3, 1, 1]),
         (search, "SIEVE_PAYS_FROM", [0, 0, 0, 0, 10**9]),
         (sieve, "FEW_PATTERNS", [0, 32]),
         (sieve, "LANES", [4, 256]),
@@ -276,13 +277,13 @@ def test_every_character_is_encoded_and_counted_as_the_alphabet_has_it(alphabet)
         codes = np.where(batch.is_known(places, 1), batch.words(places, 1)[0], alphabet.size)
         assert codes.tolist() == expected.tolist()
         counts = np.bincount(expected, minlength=21)[: alphabet.size]
-        assert batch.letter_counts.sum(axis=1).tolist() == counts.tolist()
+        assert batch.letter_counts().sum(axis=1).tolist() == counts.tolist()
 
 
 def test_letters_are_counted_in_each_stretch_of_a_long_record():
     codes = np.random.default_rng(0).choice(4, (300, 1000), p=[0.7, 0.1, 0.1, 0.1])
     batch = batches.Batch(Joined(["long"], [pt.DNA.decode(codes.ravel())]), pt.DNA, widest=1)
-    assert batch.letter_counts.tolist() == [(codes == code).sum(axis=1).tolist() for code in range(4)]
+    assert batch.letter_counts().tolist() == [(codes == code).sum(axis=1).tolist() for code in range(4)]
 
 
 def test_tables_of_no_hits_are_like_others_and_share_nothing():
@@ -298,7 +299,7 @@ def test_any_part_of_joined_records_is_as_in_their_whole_text():
     joined = Joined("abcde", ["", "ACGTA", "", "G", "TT"])
     for stop in range(1, 18):
         for start in range(stop):
-            assert joined.between(start, stop) == joined.text.ljust(stop, "-")[start:stop]
+            assert encoding.text_between(joined, start, stop) == joined.text.replace("-", "A").ljust(stop, "A")[start:stop]
 
 
 def test_a_large_dict_is_held_to_the_same_rules_as_a_small_one():
