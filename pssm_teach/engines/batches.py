@@ -81,11 +81,10 @@ class Batch:
         self._syllable = syllable_length(alphabet.size)
         self._spellings = spellings(alphabet.size)
         try:
-            letters = encode(joined, alphabet, margins=(MARGIN, widest + MARGIN))
+            self._syllables, self._runs = encode(joined, alphabet, margins=(MARGIN, widest + MARGIN))
         except BadLetter:
             self._name_bad_letter(alphabet)
             raise
-        self._syllables, self._run_starts, self._run_ends = letters
         self._cut_into_stretches()
 
     def letter_counts(self) -> Ints:
@@ -102,28 +101,27 @@ class Batch:
 
     def words(self, places: Ints, width: int) -> Codes:
         """The codes of the windows at `places`: positions × windows. Only their syllables are spelled out."""
-        firsts, letters_before = np.divmod(places + MARGIN, self._syllable)
+        firsts = places // self._syllable
+        letters_before = places - firsts * self._syllable
         count = (width - 1) // self._syllable + 2  # enough, at whichever letter a window starts
-        syllables = self._syllables.take(firsts + np.arange(count)[:, None])
+        syllables = self._syllables[MARGIN // self._syllable :].take(firsts + np.arange(count)[:, None])
         codes = self._spellings.take(syllables.T, axis=0)  # windows × count × letters
         starts = np.arange(0, codes.size, count * self._syllable) + letters_before
         return codes.take(starts + np.arange(width)[:, None])
 
-    def is_known(self, places: Ints, width: int) -> NDArray[np.bool_]:
-        """Whether each of the windows at `places` has known letters only."""
-        runs = self._run_ends.searchsorted(places, "right")
-        starts_inside = self._run_starts.take(runs, mode="clip") <= places
-        return starts_inside & (places + width <= self._run_ends.take(runs, mode="clip"))
-
-    def locate(self, places: Ints) -> tuple[NDArray[Any], NDArray[np.int64]]:
-        """The name of the record at each of `places`, and the position in that record."""
-        numbers, positions = self.joined.locate(places)
-        return self.joined.names[numbers], positions.astype(np.int64, copy=False) + self.offset
+    def locate(self, places: Ints, width: int) -> tuple[Ints, NDArray[Any], NDArray[np.int64]]:
+        """Which of the windows at `places` have known letters only; their records' names, and positions there."""
+        starts, ends, records = self._runs
+        runs = starts.searchsorted(places, "right") - 1
+        (known,) = ((runs >= 0) & (places + width <= ends.take(runs))).nonzero()
+        numbers = records.take(runs.take(known))
+        positions = places.take(known) - self.joined.starts.take(numbers)
+        return known, self.joined.names.take(numbers), positions.astype(np.int64, copy=False) + self.offset
 
     def is_unknown(self, start: int, stop: int) -> bool:
         """Whether no place from `start` up to `stop` has a known letter, as in a long run of N."""
-        next_run = self._run_ends.searchsorted(start, "right")
-        return bool(next_run == len(self._run_starts) or self._run_starts[next_run] >= stop)
+        next_run = self._runs.ends.searchsorted(start, "right")
+        return bool(next_run == len(self._runs.starts) or self._runs.starts[next_run] >= stop)
 
     def windows(self, width: int) -> Ints:
         """How many windows of known letters start in each stretch."""
@@ -132,9 +130,9 @@ class Batch:
 
     def _cut_into_stretches(self) -> None:
         """Each run of known letters becomes as few stretches of equal length as it can."""
-        n_runs = self._run_starts.searchsorted(self.stop)
-        self._starts = self._run_starts[:n_runs]
-        self._reach = self._run_ends[:n_runs]  # how far a window that starts in the stretch may go
+        n_runs = self._runs.starts.searchsorted(self.stop)
+        self._starts = self._runs.starts[:n_runs]
+        self._reach = self._runs.ends[:n_runs]  # how far a window that starts in the stretch may go
         self._ends = np.minimum(self._reach, self.stop)
         lengths = self._ends - self._starts
         if lengths.max(initial=0) <= STRETCH:

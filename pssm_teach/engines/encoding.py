@@ -21,15 +21,19 @@ _LOWER_CASE = 0b10_0000  # ASCII's two cases differ in this one bit
 _LOWEST_HASH, _HIGHEST_HASH = 151, 171  # of the bases; see `_hashed`
 
 
-class Letters(NamedTuple):
-    """Joined records as `syllables`. Each run of known letters has a place in `run_starts` and `run_ends`.
+class Runs(NamedTuple):
+    """The runs of known letters: the places where each starts and ends, and the number of its record."""
 
-    Everything outside those runs is read as A, the letter with code 0.
-    """
+    starts: Ints
+    ends: Ints
+    records: Ints
+
+
+class Letters(NamedTuple):
+    """Joined records as `syllables`. Everything outside the `runs` is read as A, the letter with code 0."""
 
     syllables: Syllables
-    run_starts: Ints
-    run_ends: Ints
+    runs: Runs
 
 
 def encode(joined: Joined, alphabet: Alphabet, margins: tuple[int, int]) -> Letters:
@@ -51,7 +55,7 @@ def encode(joined: Joined, alphabet: Alphabet, margins: tuple[int, int]) -> Lett
         is_unknown = encode_slice(text_between(joined, start, stop), alphabet, in_slice)
         if is_unknown is not None:
             edges.append(start + _changes(is_unknown))
-    return Letters(syllables, *_known_runs(joined, edges))
+    return Letters(syllables, _known_runs(joined, edges))
 
 
 def filled_length(joined: Joined) -> int:
@@ -136,10 +140,13 @@ def _changes(mask: NDArray[np.bool_]) -> Ints:
     return np.flatnonzero(padded[1:] != padded[:-1])
 
 
-def _known_runs(joined: Joined, edges: list[Ints]) -> tuple[Ints, Ints]:
-    """The starts and ends of the records, once they are cut at these `edges` of unknown letters."""
+def _known_runs(joined: Joined, edges: list[Ints]) -> Runs:
+    """The records, cut at these `edges` of unknown letters."""
     starts, ends = joined.starts, joined.starts + joined.lengths
-    if edges:
-        starts, ends = np.sort(np.concatenate([starts, ends, *edges])).reshape(-1, 2).T
+    if not edges:
+        (records,) = joined.lengths.nonzero()
+        return Runs(starts.take(records), ends.take(records), records)
+    starts, ends = np.sort(np.concatenate([starts, ends, *edges])).reshape(-1, 2).T
     has_letters = ends > starts
-    return starts[has_letters], ends[has_letters]
+    records, _ = joined.locate(starts[has_letters])
+    return Runs(starts[has_letters], ends[has_letters], records)

@@ -119,12 +119,17 @@ def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
     codes += is_minus * (reverse_complement - codes)  # as np.where would, at a fraction of its time
     terms = matrix.values.T.take(codes + size * columns)
     totals = terms.sum(axis=0)
-    cutoffs = np.where(is_minus, patterns[-1].cutoff, patterns[0].cutoff)
-    (kept,) = (batch.is_known(places, matrix.width) & (totals >= cutoffs - TIE)).nonzero()
+    plus, minus = patterns[0], patterns[-1]
+    is_lopsided = plus.tail is not minus.tail  # then the cutoff and a word's p-value depend on the strand
+    cutoffs = np.where(is_minus, minus.cutoff, plus.cutoff) if is_lopsided else plus.cutoff
+    (high,) = (totals >= cutoffs - TIE).nonzero()
+    if len(high) == 0:
+        return
+    known, names, starts = batch.locate(places.take(high), matrix.width)
+    kept = high.take(known)
     if len(kept) == 0:
         return
 
-    is_lopsided = patterns[0].tail is not patterns[-1].tail  # then a word's p-value depends on its strand
     words = np.vstack([codes, is_minus]) if is_lopsided else codes
     distinct, word = _distinct(words, totals, kept)
     scores = terms.T[distinct].sum(axis=1)  # added as in Scores.score, to agree to the last digit
@@ -133,7 +138,6 @@ def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
     else:
         p_values = patterns[0].tail.p_values(scores)
     sites = _spelled(codes.T[distinct], matrix.alphabet.letters)
-    names, starts = batch.locate(places[kept])
     yield Hits(patterns[0].matrix, names, starts, is_minus[kept], word, scores, p_values, sites)
 
 

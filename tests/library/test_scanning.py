@@ -274,7 +274,8 @@ def test_every_character_is_encoded_and_counted_as_the_alphabet_has_it(alphabet)
             continue
         batch = batches.Batch(joined, alphabet, widest=1)
         places = np.arange(len(text))
-        codes = np.where(batch.is_known(places, 1), batch.words(places, 1)[0], alphabet.size)
+        known, _, _ = batch.locate(places, 1)
+        codes = np.where(np.isin(places, known), batch.words(places, 1)[0], alphabet.size)
         assert codes.tolist() == expected.tolist()
         counts = np.bincount(expected, minlength=21)[: alphabet.size]
         assert batch.letter_counts().sum(axis=1).tolist() == counts.tolist()
