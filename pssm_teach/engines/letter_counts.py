@@ -30,8 +30,7 @@ def count_letters(syllables: Syllables, size: int, starts: Ints, ends: Ints) -> 
     marked, bits_per_letter = (_marked_bases, 2) if size == 4 else (partial(_marked_amino_acids, size), 1)
     by_word = syllables.reshape(-1, _WORD // bits_per_letter // syllable_length(size))
 
-    # These totals wrap around at 65,536. No stretch is that long, so their differences are still right.
-    running = np.empty((size - 1, len(by_word)), np.uint16)
+    running = np.empty((size - 1, len(by_word)), np.int32)
     for first in range(0, len(by_word), AT_ONCE):
         running[:, first : first + AT_ONCE] = np.bitwise_count(marked(by_word[first : first + AT_ONCE]))
     np.add.accumulate(running, axis=1, out=running)  # up to the end of each word
