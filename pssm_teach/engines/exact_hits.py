@@ -26,7 +26,7 @@ _PER_MATRIX = 1 << 32
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
-CHUNK = 1 << 19
+CHUNK = 1 << 20
 """The most letters to sieve at a time: their syllables stay in the processor's cache."""
 _WINDOWS_IN_CHUNK = 1 << 27  # letters × patterns; a library takes shorter chunks, in case many windows pass
 _SHORTEST_CHUNK = 1 << 12  # below this the time would go on NumPy's calls
@@ -48,7 +48,7 @@ class Hits(NamedTuple):
     word: NDArray[np.int32]  # an index into the three arrays below
     scores: Floats
     p_values: Floats
-    sites: NDArray[Any]
+    sites: NDArray[np.str_]
 
 
 class Search:
@@ -151,7 +151,7 @@ def _distinct(words: Codes, totals: Floats, kept: Ints) -> tuple[Ints, NDArray[n
     is_new = np.ones(len(kept), bool)
     is_new[1:] = (ranked[:, 1:] != ranked[:, :-1]).any(axis=0)
     which = np.empty(len(kept), np.int32)
-    which[order] = is_new.cumsum() - 1
+    which[order] = is_new.astype(np.int32).cumsum(dtype=np.int32) - 1
     return kept[order[is_new]], which
 
 
@@ -163,7 +163,7 @@ def _p_values_by_strand(patterns: list[Pattern], scores: Floats, is_minus: NDArr
     return p_values
 
 
-def _spelled(codes: Codes, letters: str) -> NDArray[Any]:
+def _spelled(codes: Codes, letters: str) -> NDArray[np.str_]:
     """Words × positions, as an array of strings."""
     spelled = np.array(list(letters)).take(codes)
-    return spelled.view(f"U{codes.shape[1]}").ravel().astype(object)
+    return spelled.view(f"U{codes.shape[1]}").ravel()

@@ -64,9 +64,8 @@ def _plain_dict(sequences: Any) -> Group | None:
     if type(sequences) is not dict or len(sequences) < _MANY_RECORDS or "" in sequences:
         return None
     names = list(sequences)
-    if set(map(type, names)) != {str}:
-        return None
     try:
+        "".join(names)  # the quickest check of their type
         texts = list(map(str.strip, sequences.values()))
     except TypeError:  # not all are strings
         return None

@@ -11,11 +11,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alphabets import Ints
+from ..alphabets import Codes, Ints
 from .syllables import Syllables, syllable_length
 
-AT_ONCE = 1 << 14
-"""Words to mark at a time: few enough to stay in the processor's cache."""
+AT_ONCE = 1 << 17
+"""Syllables to mark at a time: few enough to stay in the processor's cache."""
 _WORD = 64
 _LOW_BITS = 0x5555_5555_5555_5555  # the lower of the two bits of each base
 
@@ -31,8 +31,9 @@ def count_letters(syllables: Syllables, size: int, starts: Ints, ends: Ints) -> 
     by_word = syllables.reshape(-1, _WORD // bits_per_letter // syllable_length(size))
 
     running = np.empty((size - 1, len(by_word)), np.int32)
-    for first in range(0, len(by_word), AT_ONCE):
-        running[:, first : first + AT_ONCE] = np.bitwise_count(marked(by_word[first : first + AT_ONCE]))
+    at_once = AT_ONCE // by_word.shape[1]
+    for first in range(0, len(by_word), at_once):
+        running[:, first : first + at_once] = np.bitwise_count(marked(by_word[first : first + at_once]))
     np.add.accumulate(running, axis=1, out=running)  # up to the end of each word
 
     bits = np.concatenate([starts, ends[-1:]]) * bits_per_letter
@@ -65,4 +66,12 @@ def _marked_amino_acids(size: int, by_word: Syllables) -> NDArray[np.uint64]:
     seconds = by_word // size
     firsts = by_word - seconds * size
     codes = (firsts + (seconds << 8)).astype("<u2", copy=False).view(np.uint8)
-    return np.array([np.packbits(codes == code, bitorder="little") for code in range(1, size)]).view("<u8")
+    # A code is 4 × one of five numbers + one of four, so nine comparisons do for the twenty letters.
+    fours = _marked_equal(codes // 4, size // 4)
+    ones = _marked_equal(codes & 3, 4)
+    return (fours[:, None] & ones).reshape(size, -1)[1:]
+
+
+def _marked_equal(values: Codes, count: int) -> NDArray[np.uint64]:
+    """A row of words for each number below `count`, with a set bit where `values` equal it."""
+    return np.array([np.packbits(values == number, bitorder="little") for number in range(count)]).view("<u8")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alphabets import Floats, Ints
-from .syllables import Syllables, cost_tables, most_telling, whole_costs
+from .syllables import QUICKEST, Syllables, cost_tables, most_telling, whole_costs
 
 MOST_OPEN = 0.4
 """The share of places at which the gate may open, for it to be quicker than summing everywhere."""
@@ -66,8 +66,8 @@ class PairGate:
 
     def _open(self, firsts: NDArray[np.uint16], seconds: NDArray[np.uint16]) -> Ints:
         """The indices at which some lane can afford both these pairs."""
-        totals = self.first.take(firsts >> self.skipped_bits, mode="wrap")  # the quickest mode; nothing wraps
-        totals += self.second.take(seconds & (len(self.second) - 1), mode="wrap")
+        totals = self.first.take(firsts >> self.skipped_bits, mode=QUICKEST)
+        totals += self.second.take(seconds & (len(self.second) - 1), mode=QUICKEST)
         totals &= _ALL_SHUT
         return (totals != _ALL_SHUT).nonzero()[0]
 

@@ -23,7 +23,7 @@ from ..alphabets import Floats, Ints
 from .pair_gate import PairGate
 from .pair_index import PairIndex
 from .patterns import Pattern
-from .syllables import Syllables, cost_tables, letter_costs, read_from, syllable_length, whole_costs
+from .syllables import QUICKEST, Syllables, cost_tables, letter_costs, read_from, syllable_length, whole_costs
 
 FEW_PATTERNS = 32
 """Up to this many are shifted. With more, reading the sequence again costs less than the extra lanes."""
@@ -41,6 +41,7 @@ CACHE = 1 << 20
 """Totals to add up at a time."""
 _STRANDS = 2  # the patterns of one matrix
 _FOLD = 8  # totals that one comparison rules out together
+_RARE = 0.01  # if more of those comparisons pass, it is quicker to compare every total
 _QUICK_ROW = 32  # NumPy has special loops to copy rows of 1, 2, 4 ... up to this many bytes
 _BYTE_SUFFICES = 50  # syllables × dearest window; below it, rounding loses under a fifth of a hit's cost
 
@@ -148,20 +149,23 @@ class Sums:
         passed = [np.zeros(0, np.intp)]
         for start in range(0, n_windows, at_once):
             stop = min(start + at_once, n_windows)
-            totals = self.tables[0].take(rows[0, start:stop], axis=0)  # windows × lanes
+            totals = self.tables[0].take(rows[0, start:stop], axis=0, mode=QUICKEST)  # windows × lanes
             for j in range(1, len(self.tables)):
                 ahead, within = divmod(j, self.stride)
-                totals += self.tables[j].take(rows[within, start + ahead : stop + ahead], axis=0)
+                totals += self.tables[j].take(
+                    rows[within, start + ahead : stop + ahead], axis=0, mode=QUICKEST
+                )
             passed.append(_at_most(totals, self.budget) + start * self.lanes)
         places, lanes = np.divmod(np.concatenate(passed), self.lanes)
         return self.numbers[lanes], places * (self.stride * self.syllable) - self.columns[lanes]
 
 
 def _at_most(totals: NDArray[Any], budget: int) -> Ints:
-    """The flat indices of `totals <= budget`. They are rare, so several are first ruled out by their least."""
-    if totals.size % _FOLD:
-        return np.flatnonzero(totals <= budget)
-    folded = totals.reshape(_FOLD, -1)
-    (columns,) = (np.minimum.reduce(folded) <= budget).nonzero()
-    cells = columns + np.arange(0, totals.size, folded.shape[1])[:, None]
-    return cells[totals.take(cells) <= budget]
+    """The flat indices of `totals <= budget`. If they are rare, several are ruled out by their least."""
+    if totals.size % _FOLD == 0:
+        folded = totals.reshape(_FOLD, -1)
+        (columns,) = (np.minimum.reduce(folded) <= budget).nonzero()
+        if len(columns) < _RARE * folded.shape[1]:
+            cells = columns + np.arange(0, totals.size, folded.shape[1])[:, None]
+            return cells[totals.take(cells) <= budget]
+    return np.flatnonzero(totals <= budget)

@@ -8,7 +8,7 @@ costs at most 1, and so does every part of it.
 from __future__ import annotations
 
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from .patterns import Pattern
 
 Syllables: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
+QUICKEST: Final = "wrap"
+"""The quickest mode of `take`. No index is out of range, so nothing wraps."""
 _UNAFFORDABLE = 2  # above 1 it does not matter by how much, and this keeps infinity out of the tables
 
 

@@ -30,16 +30,26 @@ def as_table(found: list[Hits], names: list[str], widths: list[int], signs: str)
     starts = np.concatenate([hits.start for hits in found])
     is_minus = np.concatenate([hits.is_minus for hits in found], dtype=np.intp)
     columns = {
-        "motif": text(np.array(names, object)).take(matrices),
+        "motif": text(np.array(names, object).take(matrices)),
         "sequence": text(np.concatenate([hits.sequence for hits in found])),
         "start": starts,
         "end": starts + np.array(widths).take(matrices),
-        "strand": text(np.array([signs[0], "-"], object)).take(is_minus),
+        "strand": text(np.array([signs[0], "-"], object).take(is_minus)),
         "score": np.concatenate([hits.scores.take(hits.word) for hits in found]),
         "p_value": np.concatenate([hits.p_values.take(hits.word) for hits in found]),
-        "site": text(np.concatenate([hits.sites.take(hits.word) for hits in found])),
+        "site": text(_sites(found, len(starts))),
     }
     return pd.DataFrame(columns, copy=False)
+
+
+def _sites(found: list[Hits], count: int) -> NDArray[Any]:
+    """The site of each hit. Python's strings are made last, while they can go straight to their rows."""
+    sites = np.empty(count, object)
+    first = 0
+    for hits in found:
+        sites[first : first + len(hits.word)] = hits.sites.astype(object).take(hits.word)
+        first += len(hits.word)
+    return sites
 
 
 @cache

@@ -85,7 +85,7 @@ def test_hits_equal_the_window_scores(seed, monkeypatch):
         (search, "AT_ONCE", [500, 10**6]),
         (sieve, "INDEX_PAYS_FROM", [0, 0, 10**6]),
         (sieve, "GATE_PAYS_FROM", [0, 0, 10**6]),
-        (letter_counts, "AT_ONCE", [1, 1000]),
+        (letter_counts, "AT_ONCE", [32, 1000]),
         (pair_index, "MOST_PAIRS", [0.01, 0.2]),
         (pair_gate, "MOST_OPEN", [0.3, 1, 1]),
         (search, "SIEVE_PAYS_FROM", [0, 0, 0, 0, 10**9]),
@@ -300,7 +300,10 @@ def test_any_part_of_joined_records_is_as_in_their_whole_text():
     joined = Joined("abcde", ["", "ACGTA", "", "G", "TT"])
     for stop in range(1, 18):
         for start in range(stop):
-            assert encoding.text_between(joined, start, stop) == joined.text.replace("-", "A").ljust(stop, "A")[start:stop]
+            assert (
+                encoding.text_between(joined, start, stop)
+                == joined.text.replace("-", "A").ljust(stop, "A")[start:stop]
+            )
 
 
 def test_a_large_dict_is_held_to_the_same_rules_as_a_small_one():
