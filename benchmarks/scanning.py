@@ -3,8 +3,8 @@
     uv run --group peers python benchmarks/scanning.py [--all-peers] [JOB ...]
 
 Each tool is timed from probability matrices and sequence strings to its hits, thresholds included, as the
-best of several runs after one to warm up. Nothing is kept between runs. All scan both strands against a
-uniform background (BLOSUM62's for proteins). The comparison leans toward the peers:
+best of several runs, in which the tools take turns. Nothing is kept between runs. All scan both strands
+against a uniform background (BLOSUM62's for proteins). The comparison leans toward the peers:
 
 - They return their own kind of result, while ours is a table with every p-value and site.
 - lightmotif, MOODS and Biopython scan the records as one string, which spares them a call per record.
@@ -29,6 +29,7 @@ import warnings
 from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import lightmotif
 import MOODS.scan
@@ -167,43 +168,58 @@ def float32_shares(shares):
     return (whole / 2**20).tolist()
 
 
-def timed(*ways, seconds=1, slow=3):
-    """The best wall time of any of `ways`, the CPU time of that run, and its result."""
-    runs = []
-    for run in ways:
-        began, count = time.perf_counter(), 0
-        while count < 3 or (count < 50 and time.perf_counter() - began < seconds):
-            result = None
-            wall, cpu = time.perf_counter(), time.process_time()
-            result = run()
-            runs.append((time.perf_counter() - wall, time.process_time() - cpu))
-            count += 1
-            if runs[-1][0] > slow:  # too slow for warming up to matter
-                break
-        if min(runs) in runs[-count:]:
-            best = result
-    return *min(runs), best
+class Run(NamedTuple):
+    wall: float
+    cpu: float
+    result: object
 
 
-def report(name, wall, cpu, ours, rest=""):
-    print(
-        f"  {name:<11}{wall * 1e3:10.2f} ms{cpu * 1e3:10.2f} ms CPU{wall / ours:8.1f} × ours  {rest}",
-        flush=True,
-    )
+def race(tools, seconds=1, rounds=5, slow=4):
+    """The best run of each of `tools`, a dict of names to the ways of running them.
+
+    They take turns, for several rounds, so that all meet the same changes in the machine's speed.
+    """
+    best = {}
+    for round_number in range(rounds):
+        for name, ways in tools.items():
+            if round_number > 1 and best[name].wall > slow:
+                continue
+            for way in ways:
+                for run in runs_for(seconds / rounds, way):
+                    if name not in best or run.wall < best[name].wall:
+                        best[name] = run
+    return best
+
+
+def runs_for(seconds, way):
+    """One run after another, and at least one."""
+    end = time.perf_counter() + seconds
+    while True:
+        wall, cpu = time.perf_counter(), time.process_time()
+        result = way()
+        yield Run(time.perf_counter() - wall, time.process_time() - cpu, result)
+        if time.perf_counter() > end:
+            return
+
+
+def report(name, run, ours, rest=""):
+    times = f"{run.wall * 1e3:10.2f} ms{run.cpu * 1e3:10.2f} ms CPU"
+    print(f"  {name:<11}{times}{run.wall / ours.wall:8.1f} × ours  {rest}", flush=True)
 
 
 def compare(job, folder):
-    ours, cpu, table = timed(job.ours)
-    mine = set(job.ours_hits(table))
-    report("pssm_teach", ours, cpu, ours, f"{len(mine):>9,} hits")
-    for name, ways, listed in job.peers(folder):
-        wall, cpu, result = timed(*ways)
-        theirs = set(listed(result))
+    peers = list(job.peers(folder))
+    best = race({"pssm_teach": [job.ours]} | {name: ways for name, ways, _ in peers})
+    ours = best["pssm_teach"]
+    mine = set(job.ours_hits(ours.result))
+    report("pssm_teach", ours, ours, f"{len(mine):>9,} hits")
+    for name, _, listed in peers:
+        theirs = set(listed(best[name].result))
         same = len(mine & theirs) / len(mine | theirs) if mine | theirs else 1
         missed = job.within_limit(theirs - mine)
         agreement = f"same hits {same:.1%}; only ours {len(mine - theirs):,}; "
         agreement += f"over the limit {len(theirs - mine) - missed:,}; missed {missed:,}"
-        report(name, wall, cpu, ours, f"{len(theirs):>9,} hits, {agreement}")
+        report(name, best[name], ours, f"{len(theirs):>9,} hits, {agreement}")
 
 
 def compare_reading():
@@ -218,20 +234,25 @@ def compare_reading():
         ("jaspar_plants.jaspar.gz", pt.read_motifs, jaspar),
     ]:
         print(f"reading {file}")
-        ours, cpu, _ = timed(partial(read, DATA / file))
-        report("pssm_teach", ours, cpu, ours)
-        report("Biopython", *timed(partial(with_biopython, file, parse))[:2], ours)
+        best = race(
+            {"pssm_teach": [partial(read, DATA / file)], "Biopython": [partial(with_biopython, file, parse)]}
+        )
+        for name, run in best.items():
+            report(name, run, best["pssm_teach"])
 
 
 def compare_singly(matrices, records, folder):
     """Each matrix on its own, against whichever peer is fastest for it. Biopython is too slow to try."""
-    ratios, ours = [], []
     job = Job(matrices, records)
     peers = [way for name, ways, _ in job.peers(folder) if name != "Biopython" for way in ways]
-    for matrix in matrices:
-        job.matrices = [matrix]
-        ours.append(timed(job.ours, seconds=0.05)[0])
-        ratios.append(timed(*peers, seconds=0.03)[0] / ours[-1])
+    walls = np.full((len(matrices), 2), np.inf)
+    for _ in range(5):  # far apart in time, as in `race`
+        for matrix, best in zip(matrices, walls):
+            job.matrices = [matrix]
+            runs = race({"ours": [job.ours], "peers": peers}, seconds=0.03, rounds=1)
+            best[:] = np.minimum(best, [runs["ours"].wall, runs["peers"].wall])
+    ours, theirs = walls.T
+    ratios = theirs / ours
     low, median, high = np.percentile(ratios, [25, 50, 75])
     print(f"  pssm_teach {np.median(ours) * 1e3:10.2f} ms for the median of {len(matrices)} matrices")
     print(f"  the fastest peer takes {median:.2f} × ours (quartiles {low:.2f} and {high:.2f})", flush=True)
@@ -254,11 +275,11 @@ def compare_cold(matrices, records, folder):
     pt.write_motifs(matrices, motifs)
     fasta.write_text("".join(f">{name}\n{text}\n" for name, text in records.items()))
     files = f"motifs, fasta = {str(motifs)!r}, {str(fasta)!r}"
-    walls = {}
-    for name, program in COLD.items():
-        command = [sys.executable, "-W", "ignore", "-c", files + program]
-        walls[name] = timed(partial(subprocess.run, command, check=True), slow=60)[0]
-        print(f"  {name:<11}{walls[name]:10.2f} s{walls[name] / walls['pssm_teach']:8.1f} × ours", flush=True)
+    python = [sys.executable, "-W", "ignore", "-c"]
+    commands = {name: [*python, files + program] for name, program in COLD.items()}
+    best = race({name: [partial(subprocess.run, command, check=True)] for name, command in commands.items()})
+    for name, run in best.items():
+        print(f"  {name:<11}{run.wall:10.2f} s{run.wall / best['pssm_teach'].wall:8.1f} × ours", flush=True)
 
 
 def jobs():

@@ -83,11 +83,11 @@ class _Class:
     def __init__(self, members: Ints, sums: Floats) -> None:
         self.members = members
         self.sums = sums
-        weight = float(sums[0])
-        mean, mean_square = sums[1:].reshape(2, -1) / weight
-        variances = mean_square - mean**2
-        self.axis = int(variances.argmax())
-        variance = float(variances[self.axis])
+        weight, *totals = sums.tolist()  # plain numbers are quicker than arrays this short
+        coordinates, squares = totals[: len(totals) // 2], totals[len(totals) // 2 :]
+        variances = [square / weight - (total / weight) ** 2 for total, square in zip(coordinates, squares)]
+        variance = max(variances)
+        self.axis = variances.index(variance)
         # The root favours small classes: a few extreme stretches can give most of a matrix's hits.
         self.need_to_split = variance * weight**0.5 if variance > _ALIKE else 0
 

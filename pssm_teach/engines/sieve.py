@@ -2,7 +2,7 @@
 
 The sequence is read in `syllables`, and tables give the cost of each, rounded down. Most patterns can afford
 only a few pairs of syllables at their most telling columns, and a `PairIndex` looks those up (for a single
-matrix, a `PairGate`). For the others, `Sums` adds up the syllables of every window.
+matrix, a `GatedSums`). For the others, `Sums` adds up the syllables of every window.
 
 A window can start at any letter of a syllable. To see them all, either the sequence is read once from each
 letter, or (quicker for a few patterns) it is read once, with each pattern *shifted* to each letter. A pattern
@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alphabets import Floats, Ints
-from .pair_gate import PairGate
+from .gated_sums import GatedSums
 from .pair_index import PairIndex
 from .patterns import Pattern
 from .syllables import QUICKEST, Syllables, cost_tables, letter_costs, read_from, syllable_length, whole_costs
@@ -53,7 +53,7 @@ class Sieve:
         self.patterns = patterns
         self.size = len(patterns[0].background)
         self.syllable = syllable_length(self.size)
-        self.finders: list[PairGate | PairIndex | Sums] = []
+        self.finders: list[GatedSums | PairIndex | Sums] = []
         indexed: set[int] = set()
         is_long = length >= INDEX_PAYS_FROM
         if patterns[0].matrix == patterns[-1].matrix:
@@ -77,7 +77,7 @@ class Sieve:
 
     def _add_gate(self) -> set[int]:
         """Put all the patterns behind a gate and give their numbers, if that suits them."""
-        gate = PairGate(letter_costs(self.patterns))
+        gate = GatedSums(letter_costs(self.patterns))
         if not gate.pays:
             return set()
         self.finders.append(gate)

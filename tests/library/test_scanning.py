@@ -12,7 +12,16 @@ from Bio.SeqRecord import SeqRecord
 
 import pssm_teach as pt
 from pssm_teach import scanning
-from pssm_teach.engines import batches, encoding, groups, letter_counts, pair_gate, pair_index, sieve, threads
+from pssm_teach.engines import (
+    batches,
+    encoding,
+    gated_sums,
+    groups,
+    letter_counts,
+    pair_index,
+    sieve,
+    threads,
+)
 from pssm_teach.engines import exact_hits as search
 from pssm_teach.errors import BadLetter, TooLarge, TooManyHits
 from pssm_teach.sequences import Joined
@@ -87,7 +96,8 @@ def test_hits_equal_the_window_scores(seed, monkeypatch):
         (sieve, "GATE_PAYS_FROM", [0, 0, 10**6]),
         (letter_counts, "AT_ONCE", [32, 1000]),
         (pair_index, "MOST_PAIRS", [0.01, 0.2]),
-        (pair_gate, "MOST_OPEN", [0.3, 1, 1]),
+        (gated_sums, "MOST_OPEN", [0.3, 1, 1]),
+        (gated_sums, "MOST_OPEN_BY_BITS", [-1, 1]),
         (search, "SIEVE_PAYS_FROM", [0, 0, 0, 0, 10**9]),
         (sieve, "FEW_PATTERNS", [0, 32]),
         (sieve, "LANES", [4, 256]),
