@@ -26,7 +26,7 @@ _PER_MATRIX = 1 << 32
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
-CHUNK = 1 << 20
+CHUNK = 1 << 21
 """The most letters to sieve at a time: their syllables stay in the processor's cache."""
 _WINDOWS_IN_CHUNK = 1 << 27  # letters × patterns; a library takes shorter chunks, in case many windows pass
 _SHORTEST_CHUNK = 1 << 12  # below this the time would go on NumPy's calls

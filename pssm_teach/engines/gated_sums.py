@@ -1,7 +1,7 @@
 """The sieve for a single DNA matrix: add up syllables only where one of the `gates` opens.
 
 The sequence is read eight letters, a pair of syllables, at a time. A gate sees each lane's most telling sixteen
-columns, and the sum that follows sees eight more on either side.
+columns. For a wide matrix, the sum that follows sees eight more on either side.
 """
 
 from __future__ import annotations
@@ -19,8 +19,7 @@ MOST_OPEN_BY_BITS = 0.08
 """If the `BitGate` opens more often than this, the `SumGate` saves more time than it takes."""
 _WIDEST_FOR_BITS = 13  # for a wider matrix it nearly always does, so it is not worth making
 _PAIR = 8
-_COUNT = 8  # syllables to add up
-_BUDGET = 30  # a cost of 1 in whole numbers; eight unaffordable costs together still fit a byte
+_SEEN_WHOLE = 11  # up to this width, the gate's two pairs hold nearly all that any lane can lose
 _ANY_PAIRS = (np.arange(1000) ** 2 * 2**0.5 % 1 * 4**_PAIR).astype(np.uint16)  # as even as random ones
 
 
@@ -30,25 +29,32 @@ class GatedSums:
     shifts = _PAIR
 
     def __init__(self, costs: Floats) -> None:
-        self.numbers = np.arange(len(costs)).repeat(self.shifts)  # of each lane
-        self.columns = most_telling(costs, self.shifts, span=2 * _PAIR) - _PAIR  # where the sum starts
-        tables = cost_tables(costs, self.numbers, self.columns, _COUNT)
-        self.tables = whole_costs(tables, _BUDGET).astype(np.uint8)  # count × syllables × lanes
+        width = costs.shape[1] - 1
+        self.margin = 0 if width <= _SEEN_WHOLE else 1  # pairs to add up on either side of the gate's two
+        count = 4 + 4 * self.margin  # syllables
+        self.budget = 255 // count - 1  # so that even unaffordable costs total no more than a byte holds
 
-        in_gate = np.tile(tables[2:-2], LANES // len(self.numbers))  # a single strand stands for both
-        self.gate = _gate_for(in_gate, width=costs.shape[1] - 1)
+        self.numbers = np.arange(len(costs)).repeat(self.shifts)  # of each lane
+        self.columns = most_telling(costs, self.shifts, span=2 * _PAIR) - self.margin * _PAIR  # of the sum
+        tables = cost_tables(costs, self.numbers, self.columns, count)
+        self.tables = whole_costs(tables, self.budget).astype(np.uint8)  # count × syllables × lanes
+
+        in_gate = tables[2 * self.margin :][:4]
+        if len(self.numbers) < LANES:  # a single strand stands for both
+            in_gate = np.tile(in_gate, 2)
+        self.gate = _gate_for(in_gate, width)
         self.pays = _share_open(self.gate) <= MOST_OPEN
 
     def __call__(self, syllables: Syllables) -> tuple[Ints, Ints]:
         """The numbers of the patterns that pass, and where their windows start."""
         pairs = syllables[: len(syllables) // 2 * 2].view("<u2")
-        firsts = self.gate(pairs[1:-1])  # of the four pairs in each sum
-        read = pairs.take(firsts + np.arange(_COUNT // 2)[:, None])
+        firsts = self.gate(pairs[self.margin : len(pairs) - self.margin])  # of the pairs in each sum
+        read = pairs.take(firsts + np.arange(len(self.tables) // 2)[:, None])
         totals = np.zeros((len(firsts), len(self.numbers)), np.uint8)  # places × lanes
         for left, right, pair in zip(self.tables[0::2], self.tables[1::2], read):
             totals += left.take(pair & 0xFF, axis=0, mode=QUICKEST)
             totals += right.take(pair >> 8, axis=0, mode=QUICKEST)
-        passed, lanes = np.divmod(np.flatnonzero(totals <= _BUDGET), len(self.numbers))
+        passed, lanes = np.divmod(np.flatnonzero(totals <= self.budget), len(self.numbers))
         return self.numbers[lanes], firsts[passed] * _PAIR - self.columns[lanes]
 
 
