@@ -114,8 +114,8 @@ class Joined:
     """
 
     def __init__(self, names: Iterable[str], texts: Iterable[str], lengths: ArrayLike | None = None) -> None:
-        self.names = np.fromiter(names, object)
-        self.texts = list(texts)
+        self.names = names if isinstance(names, np.ndarray) else np.fromiter(names, object)
+        self.texts = texts if isinstance(texts, list) else list(texts)
         self.lengths = np.array(list(map(len, self.texts)) if lengths is None else lengths, np.intp)
         self.bounds = np.zeros(len(self.texts) + 1, np.intp)
         (self.lengths + 1).cumsum(out=self.bounds[1:])

@@ -20,7 +20,7 @@ _LONGER_THAN_A_PATH = 260  # letters; `named_sequences` takes no such text for a
 class Group(NamedTuple):
     """Records that are in memory together."""
 
-    names: list[str]
+    names: NDArray[Any]  # of strings
     texts: list[str]
     lengths: NDArray[np.int64]
 
@@ -53,7 +53,7 @@ def _next_group(records: Iterator[tuple[str, str]]) -> Group:
         length += len(text)
         if length > GROUP:
             break
-    return Group(names, texts, _lengths(texts))
+    return Group(np.array(names, object), texts, _lengths(texts))
 
 
 def _plain_dict(sequences: Any) -> Group | None:
@@ -63,15 +63,16 @@ def _plain_dict(sequences: Any) -> Group | None:
     """
     if type(sequences) is not dict or len(sequences) < _MANY_RECORDS or "" in sequences:
         return None
-    names = list(sequences)
     try:
-        "".join(names)  # the quickest check of their type
+        "".join(sequences)  # the quickest check of the names' type
         texts = list(map(str.strip, sequences.values()))
     except TypeError:  # not all are strings
         return None
     lengths = _lengths(texts)
     short = [texts[number] for number in np.flatnonzero(lengths < _LONGER_THAN_A_PATH).tolist()]
-    return Group(names, texts, lengths) if all(map(str.isalpha, short)) else None
+    if not all(map(str.isalpha, short)):
+        return None
+    return Group(np.fromiter(sequences, object, len(texts)), texts, lengths)
 
 
 def _lengths(texts: list[str]) -> NDArray[np.int64]:
