@@ -15,7 +15,7 @@ from ..sequences import Joined
 from .encoding import encode, filled_length
 from .groups import Group
 from .letter_counts import count_letters
-from .syllables import Syllables, spellings, syllable_length
+from .syllables import QUICKEST, Syllables, spellings, syllable_length
 
 BATCH = 1 << 23
 """Letters to scan at a time: enough that the NumPy calls for each matrix of a library cost little."""
@@ -107,7 +107,7 @@ class Batch:
         syllables = self._syllables[MARGIN // self._syllable :].take(firsts + np.arange(count)[:, None])
         codes = self._spellings.take(syllables.T, axis=0)  # windows × count × letters
         starts = np.arange(0, codes.size, count * self._syllable) + letters_before
-        return codes.take(starts + np.arange(width)[:, None])
+        return codes.take(starts + np.arange(width)[:, None], mode=QUICKEST)
 
     def locate(self, places: Ints, width: int) -> tuple[Ints, NDArray[Any], NDArray[np.int64]]:
         """Which of the windows at `places` have known letters only; their records' names, and positions there."""

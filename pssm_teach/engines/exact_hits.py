@@ -15,6 +15,7 @@ from .batches import Batch
 from .losses import TIE
 from .patterns import MOST_REMEMBERED, Pattern
 from .sieve import Sieve
+from .syllables import QUICKEST
 from .threads import in_order, usable_cores
 
 Keys: TypeAlias = NDArray[np.int64]
@@ -108,37 +109,40 @@ class Search:
 
 def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
     """The hits, if any, among candidates of one matrix, which has these `patterns`: one for each strand."""
-    matrix = patterns[0].tail.scores
-    size = matrix.alphabet.size
+    plus, minus = patterns[0], patterns[-1]
+    matrix = plus.tail.scores
+    is_lopsided = plus.tail is not minus.tail  # then the cutoff and a word's p-value depend on the strand
     places = ((keys & (_PER_MATRIX - 1)) >> 1).astype(np.intp, copy=False)
     is_minus = (keys & 1).astype(bool)
 
-    columns = np.arange(matrix.width)[:, None]
-    codes = batch.words(places, matrix.width)  # positions × candidates
-    reverse_complement = 3 - codes[::-1]
-    codes += is_minus * (reverse_complement - codes)  # as np.where would, at a fraction of its time
-    terms = matrix.values.T.take(codes + size * columns)
+    codes = _as_read(batch.words(places, matrix.width), is_minus)  # positions × candidates
+    terms = matrix.values.T.take(
+        codes + matrix.alphabet.size * np.arange(matrix.width)[:, None], mode=QUICKEST
+    )
     totals = terms.sum(axis=0)
-    plus, minus = patterns[0], patterns[-1]
-    is_lopsided = plus.tail is not minus.tail  # then the cutoff and a word's p-value depend on the strand
     cutoffs = np.where(is_minus, minus.cutoff, plus.cutoff) if is_lopsided else plus.cutoff
     (high,) = (totals >= cutoffs - TIE).nonzero()
-    if len(high) == 0:
+    if len(high) == 0:  # as in most short sequences
         return
     known, names, starts = batch.locate(places.take(high), matrix.width)
     kept = high.take(known)
     if len(kept) == 0:
         return
 
-    words = np.vstack([codes, is_minus]) if is_lopsided else codes
-    distinct, word = _distinct(words, totals, kept)
+    distinct, word = _distinct(np.vstack([codes, is_minus]) if is_lopsided else codes, totals, kept)
     scores = terms.T[distinct].sum(axis=1)  # added as in Scores.score, to agree to the last digit
     if is_lopsided:
         p_values = _p_values_by_strand(patterns, scores, is_minus[distinct])
     else:
-        p_values = patterns[0].tail.p_values(scores)
+        p_values = plus.tail.p_values(scores)
     sites = _spelled(codes.T[distinct], matrix.alphabet.letters)
-    yield Hits(patterns[0].matrix, names, starts, is_minus[kept], word, scores, p_values, sites)
+    yield Hits(plus.matrix, names, starts, is_minus[kept], word, scores, p_values, sites)
+
+
+def _as_read(codes: Codes, is_minus: NDArray[np.bool_]) -> Codes:
+    """Positions × words, each in the direction of its strand."""
+    reverse_complement = 3 - codes[::-1]
+    return codes + is_minus * (reverse_complement - codes)  # as np.where would, at a fraction of its time
 
 
 def _distinct(words: Codes, totals: Floats, kept: Ints) -> tuple[Ints, NDArray[np.int32]]:
@@ -146,13 +150,13 @@ def _distinct(words: Codes, totals: Floats, kept: Ints) -> tuple[Ints, NDArray[n
 
     Sorting by score brings copies together. Where different words tie, one may be listed twice, to no harm.
     """
-    order = totals[kept].argsort()
-    ranked = words.take(kept[order], axis=1)
+    order = totals.take(kept).argsort()
+    ranked = words.take(kept.take(order), axis=1, mode=QUICKEST)
     is_new = np.ones(len(kept), bool)
     is_new[1:] = (ranked[:, 1:] != ranked[:, :-1]).any(axis=0)
     which = np.empty(len(kept), np.int32)
-    which[order] = is_new.astype(np.int32).cumsum(dtype=np.int32) - 1
-    return kept[order[is_new]], which
+    which[order] = is_new.cumsum(dtype=np.int32) - 1
+    return kept.take(order.compress(is_new)), which
 
 
 def _p_values_by_strand(patterns: list[Pattern], scores: Floats, is_minus: NDArray[np.bool_]) -> Floats:
@@ -165,5 +169,5 @@ def _p_values_by_strand(patterns: list[Pattern], scores: Floats, is_minus: NDArr
 
 def _spelled(codes: Codes, letters: str) -> NDArray[np.str_]:
     """Words × positions, as an array of strings."""
-    spelled = np.array(list(letters)).take(codes)
+    spelled = np.array(list(letters)).take(codes, mode=QUICKEST)
     return spelled.view(f"U{codes.shape[1]}").ravel()
