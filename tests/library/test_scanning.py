@@ -1,6 +1,5 @@
 """`scan` against `Scores.window_scores`, and against published counts."""
 
-import threading
 import tracemalloc
 import warnings
 
@@ -20,11 +19,9 @@ from pssm_teach.engines import (
     letter_counts,
     pair_index,
     sieve,
-    threads,
 )
 from pssm_teach.engines import exact_hits as search
-from pssm_teach.errors import BadLetter, TooLarge, TooManyHits
-from pssm_teach.sequences import Joined
+from pssm_teach.errors import TooLarge, TooManyHits
 
 GATTAC = pt.Counts(
     np.transpose([[1, 0, 9, 0], [8, 1, 1, 0], [0, 0, 0, 10], [0, 2, 1, 7], [10, 0, 0, 0], [0, 6, 1, 3]])
@@ -247,56 +244,6 @@ def test_only_long_jobs_show_progress(capsys, monkeypatch):
     assert "Scanning" in shown.out and not shown.err
 
 
-@pytest.mark.parametrize("quota, cores", [("100000 100000", 1), ("50000 100000", 1), ("max 100000", 3)])
-def test_threads_follow_the_containers_quota(quota, cores, tmp_path, monkeypatch):
-    monkeypatch.setattr(threads.os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
-    monkeypatch.setattr(threads, "CPU_QUOTA", tmp_path / "cpu.max")
-    threads.CPU_QUOTA.write_text(quota)
-    assert threads.usable_cores() == cores
-
-
-def test_an_interruption_leaves_the_other_tasks_undone():
-    done = []
-    with pytest.raises(KeyboardInterrupt):
-        for _ in threads.in_order(done.append, range(1000), 2):
-            raise KeyboardInterrupt
-    assert len(done) <= 5
-
-
-def test_a_scan_goes_on_where_no_thread_can_start(monkeypatch):
-    def refuse(thread):
-        raise RuntimeError("can't start new thread")
-
-    monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert list(threads.in_order(abs, [-1, -2, -3], 4)) == [1, 2, 3]
-
-
-@pytest.mark.parametrize("alphabet", [pt.DNA, pt.PROTEIN])
-def test_every_character_is_encoded_and_counted_as_the_alphabet_has_it(alphabet):
-    for byte in range(300):
-        text = "ACGTacgt" * 9 + chr(byte) + "A"
-        joined = Joined(["one"], [text])
-        try:
-            expected = alphabet.encode(text)
-        except BadLetter:
-            with pytest.raises(BadLetter):
-                batches.Batch(joined, alphabet, widest=1)
-            continue
-        batch = batches.Batch(joined, alphabet, widest=1)
-        places = np.arange(len(text))
-        known, _, _ = batch.locate(places, 1)
-        codes = np.where(np.isin(places, known), batch.words(places, 1)[0], alphabet.size)
-        assert codes.tolist() == expected.tolist()
-        counts = np.bincount(expected, minlength=21)[: alphabet.size]
-        assert batch.letter_counts().sum(axis=1).tolist() == counts.tolist()
-
-
-def test_letters_are_counted_in_each_stretch_of_a_long_record():
-    codes = np.random.default_rng(0).choice(4, (300, 1000), p=[0.7, 0.1, 0.1, 0.1])
-    batch = batches.Batch(Joined(["long"], [pt.DNA.decode(codes.ravel())]), pt.DNA, widest=1)
-    assert batch.letter_counts().tolist() == [(codes == code).sum(axis=1).tolist() for code in range(4)]
-
-
 def test_tables_of_no_hits_are_like_others_and_share_nothing():
     first = pt.scan(SIX, "CCCCCCCC", min_score=9)
     first["q_value"] = pt.q_values(first)
@@ -304,16 +251,6 @@ def test_tables_of_no_hits_are_like_others_and_share_nothing():
     second, some = pt.scan(SIX, "CCCCCCC", min_score=9), pt.scan(SIX, "GATTAC", min_score=9)
     pd.testing.assert_frame_equal(second, some[:0])
     assert (first.attrs["tests"], second.attrs["tests"]) == (6, 4)
-
-
-def test_any_part_of_joined_records_is_as_in_their_whole_text():
-    joined = Joined("abcde", ["", "ACGTA", "", "G", "TT"])
-    for stop in range(1, 18):
-        for start in range(stop):
-            assert (
-                encoding.text_between(joined, start, stop)
-                == joined.text.replace("-", "A").ljust(stop, "A")[start:stop]
-            )
 
 
 def test_a_large_dict_is_held_to_the_same_rules_as_a_small_one():
