@@ -21,8 +21,8 @@ BATCH = 1 << 23
 """Letters to scan at a time: enough that the NumPy calls for each matrix of a library cost little."""
 STRETCH = 1000
 """The most letters taken to share one composition. Real DNA changes over such distances."""
-MARGIN = 40
-"""Letters on either side of those to sieve, for the sieve's look-ups to run over."""
+MARGIN = 32
+"""Letters on either side of those to sieve, for the sieve's look-ups to run over. They reach up to 24."""
 _PER_RECORD = 64  # a record's own numbers take about as much memory as this many letters
 _LARGER_THAN_TEMPORARIES = 2 * BATCH  # bytes
 

@@ -107,6 +107,23 @@ def test_no_hit_is_lost_behind_a_gate(gate, width, monkeypatch):
         assert hits and hits <= passing(gated_sums.GatedSums(letter_costs(patterns)), text, width)
 
 
+@pytest.mark.parametrize("column", [0, 5, 11])
+@pytest.mark.parametrize("length", range(56, 66))
+def test_a_gate_may_overhang_either_end_of_the_text(column, length):
+    values = np.zeros((4, 12))
+    values[1, column] = 1  # only this column tells, so the gate's other fifteen may all lie on one side of it
+    patterns = patterns_of(pt.Scores(values), 0.25, "+")
+    gated = gated_sums.GatedSums(letter_costs(patterns))
+    assert {(0, start) for start in range(length - 11)} <= passing(gated, "C" * length, 12)
+
+
+@pytest.mark.parametrize("size", [8000, 8001])
+@pytest.mark.parametrize("budget", [0, 5, 5000])
+def test_low_totals_are_found_whether_rare_or_common(size, budget):
+    totals = np.random.default_rng(0).permutation(size)
+    assert sorted(sieve._at_most(totals, budget)) == np.flatnonzero(totals <= budget).tolist()
+
+
 @pytest.mark.parametrize("name, gate", [("MA0563.2", BitGate), ("MA0570.3", BitGate), ("MA0548.3", SumGate)])
 def test_a_gate_rules_out_nearly_every_window(name, gate):
     counts = next(counts for counts in pt.datasets.jaspar_plants() if counts.name.startswith(name))
