@@ -104,7 +104,7 @@ def _encode_bases(text: str, alphabet: Alphabet, syllables: Syllables) -> NDArra
     return is_unknown
 
 
-def _hashed(characters: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _hashed(characters: NDArray[np.uint8]) -> NDArray[np.integer]:
     """ASCII, scrambled so that the bases lie side by side. The constants were found by trying all bytes.
 
     >>> hashes = _hashed(np.arange(128, dtype=np.uint8))

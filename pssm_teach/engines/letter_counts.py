@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..alphabets import Codes, Ints
+from ..alphabets import Ints
 from .syllables import Syllables, syllable_length
 
 AT_ONCE = 1 << 17
@@ -72,6 +72,6 @@ def _marked_amino_acids(size: int, by_word: Syllables) -> NDArray[np.uint64]:
     return (fours[:, None] & ones).reshape(size, -1)[1:]
 
 
-def _marked_equal(values: Codes, count: int) -> NDArray[np.uint64]:
+def _marked_equal(values: NDArray[np.integer], count: int) -> NDArray[np.uint64]:
     """A row of words for each number below `count`, with a set bit where `values` equal it."""
     return np.array([np.packbits(values == number, bitorder="little") for number in range(count)]).view("<u8")
