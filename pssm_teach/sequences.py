@@ -62,11 +62,10 @@ def within_limit(sequences: Sequences, limit: Limit, what: str = "sequences") ->
     for name, text in named_sequences(sequences):
         texts[name] = text
         letters += len(text)
-        if letters > limit.letters or len(texts) > limit.sequences:
-            raise TooLarge(
-                f"The {what} are past the limit of {limit.sequences:,} sequences or {limit.letters:,} "
-                f"letters. {limit.advice}"
-            )
+        if letters > limit.letters:
+            raise TooLarge(f"The {what} are past the limit of {limit.letters:,} letters. {limit.advice}")
+        if len(texts) > limit.sequences:
+            raise TooLarge(f"The {what} are past the limit of {limit.sequences:,} sequences. {limit.advice}")
     if not texts:
         raise TooFewSequences(f"There are no {what}.")
     return texts

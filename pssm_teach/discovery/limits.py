@@ -4,8 +4,8 @@ import math
 from numbers import Real
 from typing import Any
 
-from ..errors import InputError, TooFewSequences, TooLarge
-from ..sequences import Sequences, named_sequences
+from ..errors import InputError
+from ..sequences import Limit
 
 MAX_LETTERS = 2_500_000  # a search holds a few hundred bytes for each, whatever the width
 MAX_CELLS = 20_000_000  # letters × width: the additions that one update makes on each strand
@@ -17,27 +17,13 @@ MAX_REPEATING_MOTIFS = 20  # they are placed together, so the work grows faster 
 MAX_ROUNDS = 10_000  # sweeps, steps or shuffles
 
 
-def within_limits(sequences: Sequences, width: int) -> dict[str, str]:
-    """The sequences by name. A file that is too large is not read to its end."""
-    most = min(MAX_LETTERS, MAX_CELLS // width)
-    texts: dict[str, str] = {}
-    letters = 0
-    for name, text in named_sequences(sequences):
-        letters += len(text)
-        if letters > most:
-            raise TooLarge(
-                f"A search of every window of width {width} takes at most {most:,} letters, and {name} "
-                f"brings these to {letters:,}. Search a sample of the sequences, or the parts most likely "
-                "to hold the motif; then scan them all with the matrix found."
-            )
-        if len(texts) == MAX_SEQUENCES:
-            raise TooLarge(
-                f"A search of every window takes at most {MAX_SEQUENCES:,} sequences. Search a sample of them."
-            )
-        texts[name] = text
-    if not texts:
-        raise TooFewSequences("There are no sequences to search.")
-    return texts
+def search_limit(width: int) -> Limit:
+    """The most sequence that a search for this `width` takes."""
+    advice = (
+        f"That is the most for a search of every window of width {width}. Search a sample of the sequences, or "
+        "the parts most likely to hold the motif; then scan them all with the matrix found."
+    )
+    return Limit(min(MAX_LETTERS, MAX_CELLS // width), MAX_SEQUENCES, advice)
 
 
 def threshold(value: Any, name: str) -> float:

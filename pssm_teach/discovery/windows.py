@@ -14,8 +14,8 @@ from ..alphabets import Alphabet, Codes, Floats
 from ..arguments import require, whole_number
 from ..errors import InputError, NoRoom
 from ..matrices import log_ratio
-from ..sequences import Joined, Sequences
-from .limits import MAX_WIDTH, within_limits
+from ..sequences import Joined, Sequences, within_limit
+from .limits import MAX_WIDTH, search_limit
 
 Places: TypeAlias = NDArray[np.intp]
 Site: TypeAlias = tuple[str | int, int] | tuple[str | int, int, str]
@@ -55,7 +55,7 @@ class Windows:
         width = whole_number(width, "The width", 2, MAX_WIDTH)
         if strands not in ("both", "+"):
             raise InputError(f"The strands to search are 'both' or '+', not {strands!r:.40}.")
-        self.sequences = within_limits(sequences, width)
+        self.sequences = within_limit(sequences, search_limit(width))
         self.names = list(self.sequences)
         self._numbers = {name: number for number, name in enumerate(self.names)}
         self.alphabet = alphabet_of(self.sequences.values(), alphabet)

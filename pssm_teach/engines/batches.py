@@ -15,7 +15,7 @@ from ..sequences import Joined
 from .encoding import encode, filled_length
 from .groups import Group
 from .letter_counts import count_letters
-from .syllables import QUICKEST, Syllables, spellings, syllable_length
+from .syllables import QUICKEST, Syllables, noise, spellings, syllable_length
 
 BATCH = 1 << 23
 """Letters to scan at a time: enough that the NumPy calls for each matrix of a library cost little."""
@@ -23,6 +23,7 @@ STRETCH = 1000
 """The most letters taken to share one composition. Real DNA changes over such distances."""
 MARGIN = 32
 """Letters on either side of those to sieve, for the sieve's look-ups to run over. They reach up to 24."""
+_LONG_GAP = 32  # unknown letters; a shorter run lets few windows pass
 _PER_RECORD = 64  # a record's own numbers take about as much memory as this many letters
 _LARGER_THAN_TEMPORARIES = 2 * BATCH  # bytes
 
@@ -85,6 +86,7 @@ class Batch:
         except BadLetter:
             self._name_bad_letter(alphabet)
             raise
+        self._to_sieve = self._with_noise_in_long_gaps()
         self._cut_into_stretches()
 
     def letter_counts(self) -> Ints:
@@ -97,7 +99,7 @@ class Batch:
         """The syllables in and around the windows from `start` up to `stop`, and the place of the first."""
         first = start // self._syllable
         after = (MARGIN + stop + self._widest + MARGIN) // self._syllable
-        return self._syllables[first:after], first * self._syllable - MARGIN
+        return self._to_sieve[first:after], first * self._syllable - MARGIN
 
     def words(self, places: Ints, width: int) -> Codes:
         """The codes of the windows at `places`: positions × windows. Only their syllables are spelled out."""
@@ -127,6 +129,20 @@ class Batch:
         """How many windows of known letters start in each stretch."""
         ends = np.minimum(self._reach - (width - 1), self._ends)
         return np.maximum(ends - self._starts, 0)
+
+    def _with_noise_in_long_gaps(self) -> Syllables:
+        """A masked repeat is read as As, so a matrix that likes As would pass the sieve all along it."""
+        starts = np.concatenate([[0], self._runs.ends])
+        ends = np.concatenate([self._runs.starts, self.joined.bounds[-1:]])
+        (long,) = (ends - starts >= _LONG_GAP).nonzero()
+        if len(long) == 0:
+            return self._syllables
+        firsts = (MARGIN + starts[long]) // self._syllable + 1  # of the syllables that lie wholly in each
+        afters = (MARGIN + ends[long]) // self._syllable
+        lengths = np.diff(np.column_stack([firsts, afters]).ravel(), prepend=0, append=len(self._syllables))
+        is_in_gap = (np.arange(len(lengths)) % 2 == 1).repeat(lengths)
+        filling = np.resize(noise(len(self._spellings)).astype(self._syllables.dtype), len(is_in_gap))
+        return self._syllables + filling * is_in_gap
 
     def _cut_into_stretches(self) -> None:
         """Each run of known letters becomes as few stretches of equal length as it can."""

@@ -14,7 +14,7 @@ from ..alphabets import Alphabet, Ints
 from ..sequences import Joined
 from .syllables import Syllables, syllable_length
 
-SLICE = 1 << 18
+SLICE = 1 << 19
 """Letters to encode at a time: few enough to stay in the processor's cache. A multiple of 4."""
 _COUNTED_TOGETHER = 64  # letters; see `letter_counts`
 _LOWER_CASE = 0b10_0000  # ASCII's two cases differ in this one bit

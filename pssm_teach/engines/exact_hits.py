@@ -16,6 +16,7 @@ from .losses import TIE
 from .patterns import MOST_REMEMBERED, Pattern
 from .sieve import Sieve
 from .syllables import QUICKEST
+from .tails import Tail
 from .threads import in_order, usable_cores
 
 Keys: TypeAlias = NDArray[np.int64]
@@ -131,10 +132,7 @@ def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
 
     distinct, word = _distinct(np.vstack([codes, is_minus]) if is_lopsided else codes, totals, kept)
     scores = terms.T[distinct].sum(axis=1)  # added as in Scores.score, to agree to the last digit
-    if is_lopsided:
-        p_values = _p_values_by_strand(patterns, scores, is_minus[distinct])
-    else:
-        p_values = plus.tail.p_values(scores)
+    p_values = _p_values(plus.tail, minus.tail, scores, is_minus[distinct])
     sites = _spelled(codes.T[distinct], matrix.alphabet.letters)
     yield Hits(plus.matrix, names, starts, is_minus[kept], word, scores, p_values, sites)
 
@@ -159,11 +157,12 @@ def _distinct(words: Codes, totals: Floats, kept: Ints) -> tuple[Ints, NDArray[n
     return kept.take(order.compress(is_new)), which
 
 
-def _p_values_by_strand(patterns: list[Pattern], scores: Floats, is_minus: NDArray[np.bool_]) -> Floats:
-    plus, minus = patterns
+def _p_values(plus: Tail, minus: Tail, scores: Floats, is_minus: NDArray[np.bool_]) -> Floats:
+    if plus is minus:
+        return plus.p_values(scores)
     p_values = np.empty(len(scores))
-    p_values[~is_minus] = plus.tail.p_values(scores[~is_minus])
-    p_values[is_minus] = minus.tail.p_values(scores[is_minus])
+    p_values[~is_minus] = plus.p_values(scores[~is_minus])
+    p_values[is_minus] = minus.p_values(scores[is_minus])
     return p_values
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..alphabets import Floats, Ints
 from .gates import LANES, BitGate, SumGate
-from .syllables import QUICKEST, Syllables, cost_tables, most_telling, whole_costs
+from .syllables import QUICKEST, Syllables, cost_tables, most_telling, noise, whole_costs
 
 MOST_OPEN = 0.4
 """The share of places at which a gate may open, for it to be quicker than summing everywhere."""
@@ -20,7 +20,6 @@ MOST_OPEN_BY_BITS = 0.08
 _WIDEST_FOR_BITS = 13  # for a wider matrix it nearly always does, so it is not worth making
 _PAIR = 8
 _SEEN_WHOLE = 11  # up to this width, the gate's two pairs hold nearly all that any lane can lose
-_ANY_PAIRS = (np.arange(1000) ** 2 * 2**0.5 % 1 * 4**_PAIR).astype(np.uint16)  # as even as random ones
 
 
 class GatedSums:
@@ -67,4 +66,5 @@ def _gate_for(costs: NDArray[np.float32], width: int) -> BitGate | SumGate:
 
 
 def _share_open(gate: BitGate | SumGate) -> float:
-    return len(gate(_ANY_PAIRS)) / len(_ANY_PAIRS)
+    pairs = noise(4**_PAIR)
+    return len(gate(pairs)) / len(pairs)

@@ -7,6 +7,7 @@ costs at most 1, and so does every part of it.
 
 from __future__ import annotations
 
+import math
 from functools import cache
 from typing import Any, Final, TypeAlias
 
@@ -34,6 +35,13 @@ def spellings(size: int) -> Codes:
     """Possible syllables × their letters."""
     length = syllable_length(size)
     return (np.arange(size**length)[:, None] // size ** np.arange(length) % size).astype(np.uint8)
+
+
+@cache
+def noise(possible: int) -> NDArray[np.uint16]:
+    """A thousand numbers below `possible`, as well mixed as random ones, but always the same."""
+    fractions = np.arange(1000) ** 2 * math.sqrt(2) % 1
+    return (fractions * possible).astype(np.uint16)
 
 
 def read_from(syllables: Syllables, letter: int, size: int) -> Syllables:

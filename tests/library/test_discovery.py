@@ -203,7 +203,7 @@ def test_names_outlast_tables_and_updates():
 
 @pytest.mark.parametrize(("width", "most"), [(2, "2,500,000"), (None, "1,000,000")])
 def test_too_many_letters_are_refused_whatever_the_width(width, most):
-    with pytest.raises(TooLarge, match=f"at most {most} letters"):
+    with pytest.raises(TooLarge, match=f"limit of {most} letters"):
         pt.discover(["ACGT" * 250] * (10_000 if width else 1_001), width, method="similarity", strands="+")
 
 
@@ -226,9 +226,9 @@ def test_too_many_letters_are_refused_whatever_the_width(width, most):
         (["ACGTTGCAAC", "TTGACCA"], {"method": "em", "repeats": True}, "method='similarity'"),
         (["ACGTTGCAAC", "TTGACCA"], {"strands": "-"}, "'both' or '[+]'"),
         (["ACGTTGCAAC", "TTGACCA"], {"substitution": "pam250"}, "pt.datasets.pam250"),
-        (["ACGT" * 150_000] * 2, {"width": 20}, "at most 1,000,000 letters.*Search a sample"),
+        (["ACGT" * 150_000] * 2, {"width": 20}, "limit of 1,000,000 letters.*Search a sample"),
         (["ACGT" * 50_000, "AGGT" * 50_000], {}, "too long"),
-        (["ACGTA"] * 10_001, {}, "at most 10,000 sequences"),
+        (["ACGTA"] * 10_001, {}, "limit of 10,000 sequences"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

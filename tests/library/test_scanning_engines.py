@@ -117,6 +117,15 @@ def test_a_gate_may_overhang_either_end_of_the_text(column, length):
     assert {(0, start) for start in range(length - 11)} <= passing(gated, "C" * length, 12)
 
 
+@pytest.mark.parametrize("letter", "ACGT")
+def test_masked_repeats_pass_the_sieve_no_more_than_other_sequence(letter):
+    run = pt.Counts.from_sites([letter * 10]).probabilities().log_odds()
+    gated = gated_sums.GatedSums(letter_costs(patterns_of(run, 1e-4, "+")))
+    found = passing(gated, ("N" * 500 + letter * 10) * 100, 10)
+    assert {(0, 500 + 510 * number) for number in range(100)} <= found
+    assert len(found) < 100 * 12  # the letters next to a site may make a few more
+
+
 @pytest.mark.parametrize("size", [8000, 8001])
 @pytest.mark.parametrize("budget", [0, 5, 5000])
 def test_low_totals_are_found_whether_rare_or_common(size, budget):
