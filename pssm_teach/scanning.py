@@ -78,8 +78,8 @@ def scan(
     tally = Tally(patterns, calibrated=background is None)
     found = _at_most(max_hits, _search(groups, alphabet, patterns, tally))
 
+    table = as_table(found, library, signs)
     names = list(library)
-    table = as_table(found, names, [matrix.width for matrix in library.values()], signs)
     notes = tally.notes({hits.matrix: names[hits.matrix] for hits in found})
     table.attrs = {"hits": len(table), "unreachable": unreachable, **notes}
     return table

@@ -50,7 +50,7 @@ class Hits(NamedTuple):
     word: NDArray[np.int32]  # an index into the three arrays below
     scores: Floats
     p_values: Floats
-    sites: NDArray[np.str_]
+    codes: Codes  # words × positions
 
 
 class Search:
@@ -133,8 +133,7 @@ def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
     distinct, word = _distinct(np.vstack([codes, is_minus]) if is_lopsided else codes, totals, kept)
     scores = terms.T[distinct].sum(axis=1)  # added as in Scores.score, to agree to the last digit
     p_values = _p_values(plus.tail, minus.tail, scores, is_minus[distinct])
-    sites = _spelled(codes.T[distinct], matrix.alphabet.letters)
-    yield Hits(plus.matrix, names, starts, is_minus[kept], word, scores, p_values, sites)
+    yield Hits(plus.matrix, names, starts, is_minus[kept], word, scores, p_values, codes.T[distinct])
 
 
 def _as_read(codes: Codes, is_minus: NDArray[np.bool_]) -> Codes:
@@ -164,9 +163,3 @@ def _p_values(plus: Tail, minus: Tail, scores: Floats, is_minus: NDArray[np.bool
     p_values[~is_minus] = plus.p_values(scores[~is_minus])
     p_values[is_minus] = minus.p_values(scores[is_minus])
     return p_values
-
-
-def _spelled(codes: Codes, letters: str) -> NDArray[np.str_]:
-    """Words × positions, as an array of strings."""
-    spelled = np.array(list(letters)).take(codes, mode=QUICKEST)
-    return spelled.view(f"U{codes.shape[1]}").ravel()

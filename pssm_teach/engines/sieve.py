@@ -152,9 +152,8 @@ class Sums:
             totals = self.tables[0].take(rows[0, start:stop], axis=0, mode=QUICKEST)  # windows × lanes
             for j in range(1, len(self.tables)):
                 ahead, within = divmod(j, self.stride)
-                totals += self.tables[j].take(
-                    rows[within, start + ahead : stop + ahead], axis=0, mode=QUICKEST
-                )
+                jth_syllables = rows[within, start + ahead : stop + ahead]
+                totals += self.tables[j].take(jth_syllables, axis=0, mode=QUICKEST)
             passed.append(_at_most(totals, self.budget) + start * self.lanes)
         places, lanes = np.divmod(np.concatenate(passed), self.lanes)
         return self.numbers[lanes], places * (self.stride * self.syllable) - self.columns[lanes]

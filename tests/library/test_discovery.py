@@ -203,7 +203,7 @@ def test_names_outlast_tables_and_updates():
 
 @pytest.mark.parametrize(("width", "most"), [(2, "2,500,000"), (None, "1,000,000")])
 def test_too_many_letters_are_refused_whatever_the_width(width, most):
-    with pytest.raises(TooLarge, match=f"limit of {most} letters"):
+    with pytest.raises(TooLarge, match=f"(limit of|at most) {most} letters"):
         pt.discover(["ACGT" * 250] * (10_000 if width else 1_001), width, method="similarity", strands="+")
 
 

@@ -255,7 +255,12 @@ def test_tables_of_no_hits_are_like_others_and_share_nothing():
 
 def test_a_large_dict_is_held_to_the_same_rules_as_a_small_one():
     many = {f"s{n}": "CCCCCCCC" for n in range(200)}
-    for name, text, called in [("x", " GATTAC\n", "x"), (7, "GATTAC", "7"), ("", Seq("GATTAC"), "seq201")]:
+    for name, text, called in [
+        ("x", " GATTAC\n", "x"),
+        (np.str_("x"), "GATTAC", "x"),
+        (7, "GATTAC", "7"),
+        ("", Seq("GATTAC"), "seq201"),
+    ]:
         hits = pt.scan(SIX, many | {name: text}, min_score=9)
         assert list(zip(hits.sequence, hits.start)) == [(called, 0)]
     with pytest.raises(ValueError, match="looks like a file name"):
