@@ -15,7 +15,7 @@ from .batches import Batch
 from .losses import TIE
 from .patterns import MOST_REMEMBERED, Pattern
 from .sieve import Sieve
-from .syllables import QUICKEST
+from .syllables import QUICKEST, noise
 from .tails import Tail
 from .threads import in_order, usable_cores
 
@@ -25,6 +25,7 @@ Keys: TypeAlias = NDArray[np.int64]
 That takes 64 bits, even where an index has 32.
 """
 _PER_MATRIX = 1 << 32
+_HASHES = 1 << 16
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
@@ -145,9 +146,12 @@ def _as_read(codes: Codes, is_minus: NDArray[np.bool_]) -> Codes:
 def _distinct(words: Codes, totals: Floats, kept: Ints) -> tuple[Ints, NDArray[np.int32]]:
     """One candidate for each word among those `kept`, and for each of those kept, which of them it equals.
 
-    Sorting by score brings copies together. Where different words tie, one may be listed twice, to no harm.
+    Sorting by score brings copies together, once a hash of the letters has parted different words that tie.
+    Where that fails, a word may be listed twice, to no harm.
     """
-    order = totals.take(kept).argsort()
+    weights = np.resize(noise(_HASHES)[1:], len(words))
+    hashes = (words * weights[:, None]).sum(axis=0, dtype=np.uint16)
+    order = (totals + hashes * (TIE / _HASHES)).take(kept).argsort()
     ranked = words.take(kept.take(order), axis=1, mode=QUICKEST)
     is_new = np.ones(len(kept), bool)
     is_new[1:] = (ranked[:, 1:] != ranked[:, :-1]).any(axis=0)

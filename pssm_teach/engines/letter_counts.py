@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..alphabets import Ints
 from .syllables import Syllables, syllable_length
 
-AT_ONCE = 1 << 17
+AT_ONCE = 1 << 18
 """Syllables to mark at a time: few enough to stay in the processor's cache."""
 _WORD = 64
 _LOW_BITS = 0x5555_5555_5555_5555  # the lower of the two bits of each base
