@@ -339,9 +339,13 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if not set(options.jobs) <= set(known):
         parser.error(f"choose jobs from: {', '.join(known)}")
-    Job.all_peers = options.all_peers
-    with tempfile.TemporaryDirectory() as folder:
-        for key in options.jobs or known:
-            title, run = known[key]
-            print(f"{key}: {title}")
+    if len(options.jobs) == 1:
+        Job.all_peers = options.all_peers
+        title, run = known[options.jobs[0]]
+        print(f"{options.jobs[0]}: {title}")
+        with tempfile.TemporaryDirectory() as folder:
             run(folder)
+    else:  # a process for each, or its time would depend on the state in which earlier jobs left the memory
+        flags = ["--all-peers"] if options.all_peers else []
+        for key in options.jobs or known:
+            subprocess.run([sys.executable, __file__, key, *flags], check=True)
