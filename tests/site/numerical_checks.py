@@ -99,6 +99,16 @@ def scan_with_one_narrow_matrix():
 
 
 @check
+def scan_masked_sequences_with_one_wider_matrix():
+    agl15 = next(counts for counts in datasets.jaspar_plants() if counts.name.startswith("MA0548.3"))
+    masked = {
+        name: text[:200] + "N" * 50 + text[250:] for name, text in datasets.arabidopsis_upstream().items()
+    }
+    hits = pt.scan(smoothed(agl15), masked)
+    return columns(hits) | {note: hits.attrs[note] for note in ["tests", "expected"]}
+
+
+@check
 def scan_proteins():
     return columns(pt.scan(protein(), datasets.sevenless() | datasets.helix_turn_helix(), p_value=1e-2))
 
