@@ -63,8 +63,9 @@ def _plain_dict(sequences: Any) -> Group | None:
     """
     if type(sequences) is not dict or len(sequences) < _MANY_RECORDS or "" in sequences:
         return None
+    if set(map(type, sequences)) != {str}:
+        return None
     try:
-        "".join(sequences)  # the quickest check of the names' type
         texts = list(map(str.strip, sequences.values()))
     except TypeError:  # not all are strings
         return None

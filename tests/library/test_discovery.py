@@ -201,9 +201,9 @@ def test_names_outlast_tables_and_updates():
     assert pt.discovery.Motifs.at(windows, eleven.sites).names == [f"motif{k}" for k in range(11)]
 
 
-@pytest.mark.parametrize(("width", "most"), [(2, "2,500,000"), (None, "1,000,000")])
+@pytest.mark.parametrize(("width", "most"), [(2, "limit of 2,500,000"), (None, "at most 1,000,000")])
 def test_too_many_letters_are_refused_whatever_the_width(width, most):
-    with pytest.raises(TooLarge, match=f"(limit of|at most) {most} letters"):
+    with pytest.raises(TooLarge, match=f"{most} letters"):
         pt.discover(["ACGT" * 250] * (10_000 if width else 1_001), width, method="similarity", strands="+")
 
 

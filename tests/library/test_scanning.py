@@ -263,6 +263,7 @@ def test_a_large_dict_is_held_to_the_same_rules_as_a_small_one():
     ]:
         hits = pt.scan(SIX, many | {name: text}, min_score=9)
         assert list(zip(hits.sequence, hits.start)) == [(called, 0)]
+        assert type(hits.sequence[0]) is str
     with pytest.raises(ValueError, match="looks like a file name"):
         pt.scan(SIX, many | {"x": "cat.txt"}, min_score=9)
 
