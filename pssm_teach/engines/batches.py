@@ -47,7 +47,7 @@ def in_batches(group: Group, alphabet: Alphabet, widest: int) -> Iterator[Batch]
 
 @cache
 def _keep_freed_memory() -> None:
-    """Spare a scan from getting each of its temporary arrays afresh, which can take a third of its time.
+    """Spare a scan from getting each of its temporary arrays afresh, which can take a quarter of its time.
 
     Linux's allocator gives freed memory back to the system, unless it has seen a larger block freed before.
     This block is never written to, so it costs nothing.

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from ..alphabets import Alphabet, Ints
 from ..sequences import Joined
+from .letter_counts import WORD
 from .syllables import Syllables, syllable_length
 
 SLICE = 1 << 19
 """Letters to encode at a time: few enough to stay in the processor's cache. A multiple of 4."""
-_COUNTED_TOGETHER = 64  # letters; see `letter_counts`
 _LOWER_CASE = 0b10_0000  # ASCII's two cases differ in this one bit
 _LOWEST_HASH, _HIGHEST_HASH = 151, 171  # of the bases; see `_hashed`
 
@@ -60,7 +60,7 @@ def encode(joined: Joined, alphabet: Alphabet, margins: tuple[int, int]) -> Lett
 
 def filled_length(joined: Joined) -> int:
     """The letters that are encoded: those of `joined`, and enough more to count them in whole words."""
-    return (int(joined.bounds[-1]) // _COUNTED_TOGETHER + 1) * _COUNTED_TOGETHER
+    return (int(joined.bounds[-1]) // WORD + 1) * WORD
 
 
 def text_between(joined: Joined, start: int, stop: int) -> str:

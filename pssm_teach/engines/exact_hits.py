@@ -25,7 +25,7 @@ Keys: TypeAlias = NDArray[np.int64]
 That takes 64 bits, even where an index has 32.
 """
 _PER_MATRIX = 1 << 32
-_HASHES = 1 << 16
+_HASHES = 1 << 16  # the values that a word's hash can take: those of its 16 bits
 
 MOST_WAITING = 2_000_000
 """Candidates are scored once this many wait, so that repetitive sequence cannot fill the memory."""
@@ -118,9 +118,8 @@ def _score(batch: Batch, patterns: list[Pattern], keys: Keys) -> Iterator[Hits]:
     is_minus = (keys & 1).astype(bool)
 
     codes = _as_read(batch.words(places, matrix.width), is_minus)  # positions × candidates
-    terms = matrix.values.T.take(
-        codes + matrix.alphabet.size * np.arange(matrix.width)[:, None], mode=QUICKEST
-    )
+    cells = codes + matrix.alphabet.size * np.arange(matrix.width)[:, None]
+    terms = matrix.values.T.take(cells, mode=QUICKEST)
     totals = terms.sum(axis=0)
     cutoffs = np.where(is_minus, minus.cutoff, plus.cutoff) if is_lopsided else plus.cutoff
     (high,) = (totals >= cutoffs - TIE).nonzero()

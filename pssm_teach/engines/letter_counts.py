@@ -16,7 +16,8 @@ from .syllables import Syllables, syllable_length
 
 AT_ONCE = 1 << 18
 """Syllables to mark at a time: few enough to stay in the processor's cache."""
-_WORD = 64
+WORD = 64
+"""Bits that are counted together. The letters given must fill whole words."""
 _LOW_BITS = 0x5555_5555_5555_5555  # the lower of the two bits of each base
 
 
@@ -28,7 +29,7 @@ def count_letters(syllables: Syllables, size: int, starts: Ints, ends: Ints) -> 
     [[1, 1, 1, 1], [1, 0, 0, 2]]
     """
     marked, bits_per_letter = (_marked_bases, 2) if size == 4 else (partial(_marked_amino_acids, size), 1)
-    by_word = syllables.reshape(-1, _WORD // bits_per_letter // syllable_length(size))
+    by_word = syllables.reshape(-1, WORD // bits_per_letter // syllable_length(size))
 
     running = np.empty((size - 1, len(by_word)), np.int32)
     at_once = AT_ONCE // by_word.shape[1]
@@ -37,8 +38,8 @@ def count_letters(syllables: Syllables, size: int, starts: Ints, ends: Ints) -> 
     np.add.accumulate(running, axis=1, out=running)  # up to the end of each word
 
     bits = np.concatenate([starts, ends[-1:]]) * bits_per_letter
-    word = bits // _WORD
-    rest_of_word = marked(by_word.take(word, axis=0)) >> (bits - word * _WORD).astype(np.uint64)
+    word = bits // WORD
+    rest_of_word = marked(by_word.take(word, axis=0)) >> (bits - word * WORD).astype(np.uint64)
     before = running.take(word, axis=1) - np.bitwise_count(rest_of_word)
 
     counts = np.empty((size, len(starts)), np.intp)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..alphabets import Floats, Ints
-from .syllables import Syllables, cost_tables, most_telling, read_pairs, syllable_length, whole_costs
+from .syllables import Syllables, cost_tables, most_telling, syllable_length, whole_costs
 
 MOST_PAIRS = 0.01
 """The share of all pairs of syllables that a pattern may afford, for the index to be quicker than summing."""
@@ -55,9 +55,7 @@ class PairIndex:
 
     def __call__(self, syllables: Syllables) -> tuple[Ints, Ints]:
         """The numbers of the patterns that pass, and where their windows start."""
-        pairs = read_pairs(
-            syllables[1:-1], self.n_syllables
-        )  # syllable k is before pair k, and k + 3 after it
+        pairs = _pairs(syllables[1:-1], self.n_syllables)  # syllable k is before pair k, and k + 3 after it
         (places,) = self.is_listed.take(pairs).nonzero()
         pairs = pairs.take(places).astype(np.intp)
         owners, entries = _runs(self.starts.take(pairs), self.counts.take(pairs))
@@ -71,6 +69,14 @@ class PairIndex:
 
         places, lanes = places[owners[passed]], lanes[passed]
         return self.numbers[lanes], places * self.syllable - self.columns[lanes]
+
+
+def _pairs(syllables: Syllables, possible: int) -> Syllables:
+    """Each syllable and the next as one number, where so many syllables are `possible`."""
+    wide = syllables.astype(np.min_scalar_type(possible**2 - 1))
+    pairs = wide[:-1] * possible
+    pairs += wide[1:]
+    return pairs
 
 
 def _affordable_seconds(first: NDArray[np.uint8], second: NDArray[np.uint8]) -> Ints:

@@ -2,7 +2,7 @@
 
 The sequence is read in `syllables`, and tables give the cost of each, rounded down. Most patterns can afford
 only a few pairs of syllables at their most telling columns, and a `PairIndex` looks those up (for a single
-matrix, a `GatedSums`). For the others, `Sums` adds up the syllables of every window.
+DNA matrix, `GatedSums` does). For the others, `Sums` adds up the syllables of every window.
 
 A window can start at any letter of a syllable. To see them all, either the sequence is read once from each
 letter, or (quicker for a few patterns) it is read once, with each pattern *shifted* to each letter. A pattern

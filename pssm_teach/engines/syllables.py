@@ -57,14 +57,6 @@ def read_from(syllables: Syllables, letter: int, size: int) -> Syllables:
     return ends[:-1] + beginnings[1:] * size ** (syllable_length(size) - letter)
 
 
-def read_pairs(syllables: Syllables, possible: int) -> Syllables:
-    """Each syllable and the next as one number, where so many syllables are `possible`."""
-    wide = syllables.astype(np.min_scalar_type(possible**2 - 1))
-    pairs = wide[:-1] * possible
-    pairs += wide[1:]
-    return pairs
-
-
 def letter_costs(patterns: list[Pattern]) -> Floats:
     """Patterns × columns × letters. After the widest pattern comes one more column, which costs nothing."""
     widest = max(pattern.width for pattern in patterns)
